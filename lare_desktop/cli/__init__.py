@@ -1,0 +1,1 @@
+"""The `lare` command."""

@@ -1,0 +1,1 @@
+"""Value types, errors, settings and paths that every other package shares."""

@@ -1,0 +1,25 @@
+"""Faults that users can act on. Each message is one line: the cause, and what to do about it."""
+
+
+class LareError(Exception):
+    """A fault in the environment or the input, as opposed to a bug."""
+
+
+class UsageError(LareError):
+    """The request itself is wrong: a missing folder, an impossible date, an unknown model."""
+
+
+class LibraryError(LareError):
+    """The library cannot be opened or written."""
+
+
+class ModelError(LareError):
+    """The model is missing, incomplete or cannot run."""
+
+
+class PhotoError(LareError):
+    """One file cannot be read as a photo."""
+
+
+class Cancelled(LareError):
+    """The user stopped a long job."""

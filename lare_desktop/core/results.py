@@ -1,0 +1,43 @@
+"""What a search takes and gives."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lare_desktop.core.geometry import Box
+from lare_desktop.core.vectors import Floats
+
+
+@dataclass(frozen=True)
+class Result:
+    path: Path
+    score: float
+    match: bool
+    box: Box | None  # the best-matching region
+    scene: bool  # the whole photo matched, rather than that region
+    online: bool
+    files: tuple[Path, ...]  # every member of the stack, `path` first
+    picture: int  # names the pixels, for `Library.thumbnail` and `Library.heat_map`
+    width: int
+    height: int
+    date: datetime  # the capture time, or else the file's
+
+
+@dataclass(frozen=True)
+class Example:
+    """A photo, or a part of one, encoded for use as a query. It can be sent between processes."""
+
+    vector: Floats
+    is_region: bool
+    fingerprint: str  # of the profile that encoded it
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Every photo that passes a filter, newest first, in a form that stays small at any size."""
+
+    files: NDArray[np.int64]  # pass any slice to `Library.timeline_results`
+    dates: NDArray[np.datetime64]

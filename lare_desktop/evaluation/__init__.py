@@ -1,0 +1,1 @@
+"""Dense-Set, retrieval metrics and benchmarks."""

@@ -1,0 +1,1 @@
+"""The window's view-models. The only importer of PySide6."""

@@ -1,0 +1,1 @@
+"""Scanning, watching, the work queue and the encoding pipeline."""

@@ -1,0 +1,1 @@
+"""The LARE method on plain arrays: windows, regions, scores and boxes."""

@@ -1,0 +1,1 @@
+"""Decoding, orientation, metadata and thumbnails. The only importer of Pillow."""
