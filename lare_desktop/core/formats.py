@@ -1,4 +1,4 @@
-"""Which file names are photos, and which are videos. What a file holds is the decoder's business."""
+"""Which file names are photos, and which are videos. Only the decoder looks inside a file."""
 
 MAX_PIXELS = 500_000_000  # a photo must have fewer
 

@@ -1,32 +1,101 @@
 """The one decoder behind the model, the thumbnails and the viewer."""
 
 import io
+import warnings
 from pathlib import Path
+from typing import BinaryIO
 
-from PIL import Image, ImageOps
+from PIL import Image
 
 from lare_desktop.core.errors import PhotoError
 from lare_desktop.core.metadata import Metadata
+from lare_desktop.photos import colour, readers
+from lare_desktop.photos.memory import Request
 from lare_desktop.photos.photo import Photo
+from lare_desktop.photos.stored import Raster, Stored
 
 __all__ = ["INDEX_SIDE", "Photo", "decode"]
 
 INDEX_SIDE = 320  # for stage one, the pixel hash and thumbnails
 
+_STRIP_PIXELS = 1_000_000
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+Image.MAX_IMAGE_PIXELS = None  # the readers apply our own, higher limit
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")  # about untidy tags
+
 
 def decode(source: bytes | Path, short_side: int | None) -> Photo:
+    """The upright sRGB photo, reduced by a whole factor that leaves at least `short_side` pixels.
+
+    None asks for full size. Any thread may call this. Raises PhotoError, with the reason alone.
+    """
     try:
-        file = io.BytesIO(source) if isinstance(source, bytes) else source
-        with Image.open(file, formats=["JPEG", "PNG"]) as opened:
-            width, height = opened.size
-            if opened.getexif().get(0x0112, 1) > 4:
-                width, height = height, width
-            metadata = Metadata(width, height, "png" if opened.format == "PNG" else "jpeg")
-            if short_side:
-                opened.draft("RGB", (short_side, short_side))
-            image = ImageOps.exif_transpose(opened).convert("RGB")
-    except (OSError, ValueError) as error:
-        raise PhotoError("not a photo in a format that can be read") from error
-    if short_side and min(image.size) >= 2 * short_side:
-        image = image.reduce(min(image.size) // short_side)
+        with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
+            return _decode(file, Request(short_side))
+    except OSError as error:
+        raise PhotoError(f"cannot be read: {error.strerror or error}") from error
+
+
+def _decode(file: BinaryIO, request: Request) -> Photo:
+    kind = readers.kind_of(file)
+    try:
+        stored = readers.read(file, kind, request)
+        metadata, space, orientation = _metadata(stored), stored.colour, stored.orientation
+        image = _reduced(stored.raster, request.short_side)
+        del stored  # frees the full-size pixels before the next copy is made
+        image = colour.to_srgb(image, space)
+        if orientation in _TURNS:
+            image = image.transpose(_TURNS[orientation])
+    except PhotoError:
+        raise
+    except MemoryError as error:
+        raise PhotoError("too large for the free memory") from error
+    except Exception as error:  # decoders raise almost anything on damaged input
+        if isinstance(error, OSError) and error.errno:  # the drive failed, not the file
+            raise
+        raise PhotoError(f"a damaged or unsupported {kind or 'RAW'} file") from error
+    finally:
+        request.release()
+    image.info = {}  # or saving would copy the original's comment into thumbnails
     return Photo(image, metadata)
+
+
+def _metadata(stored: Stored) -> Metadata:
+    width, height = stored.full_size
+    if stored.orientation > 4:
+        width, height = height, width
+    tags = stored.tags
+    latitude, longitude = tags.position or (None, None)
+    return Metadata(width, height, stored.format, tags.taken, tags.camera, latitude, longitude)
+
+
+def _reduced(raster: Raster, short_side: int | None) -> Image.Image:
+    """Flattens and reduces strip by strip, so that no second full-size copy is ever made."""
+    width, height = raster.size if isinstance(raster, Image.Image) else raster.shape[1::-1]
+    factor = max(min(width, height) // short_side, 1) if short_side else 1
+    if isinstance(raster, Image.Image) and raster.format == "JPEG":  # flat, and the usual case
+        return raster.reduce(factor) if factor > 1 else raster
+
+    def strip(top: int, bottom: int) -> Image.Image:
+        if isinstance(raster, Image.Image):
+            rows = raster.crop((0, top, width, min(bottom, height)))
+        else:
+            rows = Image.fromarray(raster[top:bottom])
+        return colour.flatten(rows).reduce(factor)
+
+    step = factor * max(_STRIP_PIXELS // (width * factor), 1)
+    first = strip(0, step)
+    reduced = Image.new(first.mode, (first.width, -(-height // factor)))
+    reduced.paste(first)
+    for top in range(step, height, step):
+        reduced.paste(strip(top, top + step), (0, top // factor))
+    return reduced

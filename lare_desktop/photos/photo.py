@@ -11,6 +11,13 @@ from lare_desktop.core.geometry import Box
 from lare_desktop.core.metadata import Metadata
 from lare_desktop.core.vectors import Pixels
 
+_THUMBNAIL_PIXELS = 480 * 360
+_THUMBNAIL_QUALITY = 65
+_LONGEST = 2048  # of a thumbnail's sides
+_WORTH_SHRINKING = 0.93
+_CROP_QUALITY = 92
+_JPEG_LIMIT = 65_500  # the longest side that the format allows
+
 
 class Photo:
     """Upright sRGB pixels, often fewer than the file holds."""
@@ -33,11 +40,17 @@ class Photo:
         return digest.digest()
 
     def thumbnail(self) -> bytes:
-        return _jpeg(_fit(self._image, 480), quality=72)
+        """Sized by area, so that a panorama keeps as much detail as any other photo."""
+        width, height = self.size
+        scale = min(math.sqrt(_THUMBNAIL_PIXELS / (width * height)), _LONGEST / max(self.size))
+        # Shrinking by a little would blur more than it saves.
+        image = _scaled(self._image, scale) if scale < _WORTH_SHRINKING else self._image
+        return _jpeg(image, _THUMBNAIL_QUALITY)
 
     def crop_jpeg(self, box: Box, longest: int | None = None) -> bytes:
         crop = self._crop(box)
-        return _jpeg(_fit(crop, longest) if longest else crop, quality=92)
+        scale = min(longest or _JPEG_LIMIT, _JPEG_LIMIT) / max(crop.size)
+        return _jpeg(_scaled(crop, scale) if scale < 1 else crop, _CROP_QUALITY)
 
     def _crop(self, box: Box) -> Image.Image:
         width, height = self.size
@@ -54,15 +67,14 @@ def _span(start: float, end: float, length: int) -> tuple[int, int]:
     return first, min(max(round(end * length), first + 1), length)
 
 
-def _fit(image: Image.Image, longest: int) -> Image.Image:
-    scale = longest / max(image.size)
-    if scale >= 1:
-        return image
-    size = (math.ceil(image.width * scale), math.ceil(image.height * scale))
-    return image.resize(size, Image.Resampling.BICUBIC)
+def _scaled(image: Image.Image, scale: float) -> Image.Image:
+    size = (max(round(image.width * scale), 1), max(round(image.height * scale), 1))
+    return image.resize(size, Image.Resampling.BICUBIC, reducing_gap=3)
 
 
 def _jpeg(image: Image.Image, quality: int) -> bytes:
     output = io.BytesIO()
-    image.save(output, "JPEG", quality=quality)
+    # Optimising holds every coefficient in memory, which only a small picture can afford.
+    is_small = image.width * image.height <= 2 * _THUMBNAIL_PIXELS
+    image.save(output, "JPEG", quality=quality, optimize=is_small)
     return output.getvalue()

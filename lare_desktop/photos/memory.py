@@ -1,0 +1,67 @@
+"""Keeps the memory of decoding bounded, however many threads decode."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from lare_desktop.core.errors import PhotoError
+from lare_desktop.core.formats import MAX_PIXELS
+
+Size = tuple[int, int]  # width, height
+
+_MEGABYTE = 1_000_000
+
+
+class Budget:
+    """Bytes that threads borrow in turn. A request for more than there is gets them all."""
+
+    def __init__(self, total: int, negligible: int = 0) -> None:
+        self._total = self._free = total
+        self._negligible = negligible
+        self._returned = threading.Condition()
+        self._next_in_line = threading.Lock()  # so that smaller requests cannot starve a large one
+
+    @contextmanager
+    def borrow(self, amount: int) -> Iterator[None]:
+        if amount <= self._negligible:
+            yield
+            return
+        amount = min(amount, self._total)
+        with self._next_in_line, self._returned:
+            self._returned.wait_for(lambda: self._free >= amount)
+            self._free -= amount
+        try:
+            yield
+        finally:
+            with self._returned:
+                self._free += amount
+                self._returned.notify()
+
+
+# A camera JPEG at reduced size is negligible, so it never waits behind a huge file.
+_BUDGET = Budget(450 * _MEGABYTE, negligible=8 * _MEGABYTE)
+
+
+class Request:
+    """What one call of `decode` wants, and the memory that it holds until it returns."""
+
+    def __init__(self, short_side: int | None) -> None:
+        self.short_side = short_side
+        self._held = ExitStack()
+
+    def reserve(self, size: Size, bytes_per_pixel: float) -> None:
+        """Waits until there is room to decode that many pixels. Replaces any earlier claim."""
+        self.release()
+        self._held.enter_context(_BUDGET.borrow(int(size[0] * size[1] * bytes_per_pixel)))
+
+    def release(self) -> None:
+        self._held.close()
+
+
+def check_pixel_limit(size: Size) -> None:
+    width, height = size
+    if width * height >= MAX_PIXELS:
+        raise PhotoError(
+            f"too large: {width} x {height} pixels, and photos must be under "
+            f"{MAX_PIXELS // 1_000_000} megapixels"
+        )
