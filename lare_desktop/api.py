@@ -1,0 +1,293 @@
+"""The library as programs use it: the window, the command line and your own scripts.
+
+Heavy modules are imported where they are first needed, so that opening a library stays cheap.
+"""
+
+import functools
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, Self, TypeVar
+
+from lare_desktop.core.errors import LareError, ModelError, PhotoError, UsageError
+from lare_desktop.core.geometry import Box
+from lare_desktop.core.paths import default_library
+from lare_desktop.core.results import Example, Result, Timeline
+from lare_desktop.core.settings import Settings
+from lare_desktop.core.status import IndexRun, PhotoInfo, Progress, Status
+from lare_desktop.core.vectors import Floats, Profile
+from lare_desktop.store import database, folders, profiles, queue, reports, state
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from lare_desktop.core.results import Facets
+    from lare_desktop.indexing.encoder import PhotoEncoder
+    from lare_desktop.indexing.handle import Indexer
+    from lare_desktop.search.engine import Searcher
+    from lare_desktop.search.suggestions import Suggestion
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+_QUICK_CHECK_SECONDS = 0.1
+
+
+def _explained(
+    method: Callable[Concatenate["Library", _P], _T],
+) -> Callable[Concatenate["Library", _P], _T]:
+    """Makes a full disk or a damaged file surface as a LibraryError."""
+
+    @functools.wraps(method)
+    def wrapper(self: "Library", /, *args: _P.args, **kwargs: _P.kwargs) -> _T:
+        with database.explained(self.folder):
+            return method(self, *args, **kwargs)
+
+    return wrapper
+
+
+class Library:
+    """One photo library. Use one Library per thread; any number may be open at once."""
+
+    def __init__(self, folder: Path | str | None = None) -> None:
+        self.folder = Path(os.path.abspath(Path(folder or default_library()).expanduser()))
+        self._db = database.connect(self.folder)
+        self._indexer: Indexer | None = None
+        self._encoder: tuple[int, PhotoEncoder] | None = None
+        self._is_checked = False
+
+    def close(self) -> None:
+        """An indexer from `start_indexer` goes on until it is stopped or this program ends."""
+        self._db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    # Searching
+
+    @functools.cached_property
+    def _searcher(self) -> "Searcher":
+        from lare_desktop.search.engine import Searcher
+
+        return Searcher(self._db, self.folder)
+
+    def search(
+        self,
+        query: str = "",
+        *,
+        like: Example | None = None,
+        sort: Literal["relevance", "date"] = "relevance",
+        stacks: bool = True,
+        matches_only: bool = True,
+    ) -> Iterator[Result]:
+        """Results, best first and lazily: take a page with `itertools.islice`."""
+        with database.explained(self.folder):
+            yield from self._searcher.search(
+                query, like=like, sort=sort, stacks=stacks, matches_only=matches_only
+            )
+
+    @_explained
+    def timeline(self, query: str = "") -> Timeline:
+        """Every photo that passes the query's filters, newest first."""
+        return self._searcher.timeline(query)
+
+    @_explained
+    def timeline_results(self, files: Sequence[int]) -> list[Result | None]:
+        return self._searcher.timeline_results(files)
+
+    @_explained
+    def heat_map(self, picture: int, query: str, like: Example | None = None) -> Floats | None:
+        return self._searcher.heat_map(picture, query, like)
+
+    @_explained
+    def suggestions(self, query: str) -> "list[Suggestion]":
+        return self._searcher.suggestions(query)
+
+    @_explained
+    def facets(self) -> "Facets":
+        return self._searcher.facets()
+
+    @_explained
+    def warm_up(self) -> None:
+        self._searcher.warm_up()
+
+    @_explained
+    def scores(self, query: str) -> "tuple[NDArray[np.int64], Floats]":
+        """Every picture and its exact score, for evaluation."""
+        return self._searcher.scores(query)
+
+    @_explained
+    def score_with(self, profile: Profile) -> None:
+        """Scores the stored vectors by another profile's recipe, for ablations."""
+        self._searcher.score_with(profile)
+
+    @_explained
+    def encode_example(self, image: Path, box: Box | None = None) -> Example:
+        """Makes a query of any photo, or of a box on it. Loads the image tower in this process."""
+        from lare_desktop.indexing.encoder import PhotoEncoder
+        from lare_desktop.photos.decode import decode
+
+        stored = profiles.active_profile(self._db)
+        if stored is None:
+            raise LareError("The library is empty. Index a folder first.")
+        if not os.path.isfile(image):
+            raise UsageError(f"{image} is not a file.")
+        if self._encoder is None or self._encoder[0] != stored.id:
+            self._encoder = stored.id, PhotoEncoder(stored.profile, "cpu")
+        encoder = self._encoder[1]
+        side = encoder.crop_side / (max(min(box.width, box.height), 0.1) if box else 1)
+        try:
+            photo = decode(Path(image), round(side))
+        except (PhotoError, OSError) as error:
+            raise PhotoError(f"Cannot read {image}: {error}") from error
+        return encoder.example(photo, box)
+
+    # Photos
+
+    @_explained
+    def thumbnail(self, picture: int) -> bytes | None:
+        """A JPEG, also for a photo whose drive is offline."""
+        return reports.thumbnail(self._db, picture)
+
+    @_explained
+    def photo(self, path: Path | str) -> PhotoInfo:
+        """What the library knows of one file. PhotoError if it is not indexed."""
+        typed = Path(os.path.abspath(path))
+        in_real_folder = Path(os.path.realpath(typed.parent), typed.name)
+        for name in (typed, in_real_folder, Path(os.path.realpath(typed))):
+            if found := reports.photo_info(self._db, name):
+                return found
+        raise PhotoError(f"{typed} is not in the library. `lare index FOLDER` adds a folder.")
+
+    @_explained
+    def duplicates(self) -> list[tuple[Path, ...]]:
+        """Groups of files that hold the same picture."""
+        return reports.duplicates(self._db)
+
+    @_explained
+    def status(self) -> Status:
+        from lare_desktop.indexing.status import library_status
+
+        return library_status(self._db, self.folder)
+
+    # Settings and folders
+
+    @_explained
+    def settings(self) -> Settings:
+        from lare_desktop.indexing.settings import load_settings
+
+        return load_settings(self._db)
+
+    @_explained
+    def configure(self, **changes: Any) -> None:
+        """Changes any fields of Settings. A new model or method starts a switch."""
+        from lare_desktop.indexing.settings import change_settings
+
+        change_settings(self._writable(), **changes)
+
+    @_explained
+    def switch_estimate(self, model: str, method: str) -> float:
+        """The seconds that indexing everything with this model and method would take."""
+        from lare_desktop.indexing.pace import switch_seconds
+
+        return switch_seconds(self._db, model, method)
+
+    @_explained
+    def use_profile(self, profile: Profile) -> None:
+        """Indexes with a custom recipe from `models.profiles.new_profile`."""
+        with database.transaction(self._writable()):
+            state.write_settings(self._db, model=profile.model, method=profile.method)
+            profiles.set_target(self._db, profile)
+
+    @_explained
+    def add_folder(self, path: Path | str) -> None:
+        from lare_desktop.indexing.folders import add_folder
+
+        add_folder(self._writable(), path)
+
+    @_explained
+    def remove_folder(self, path: Path | str) -> None:
+        """Its photos leave the results at once, and their vectors after the grace period."""
+        folders.remove_folder(self._writable(), self._watched_name(path))
+
+    @_explained
+    def relocate_folder(self, old: Path | str, new: Path | str) -> None:
+        from lare_desktop.indexing.folders import existing_folder
+
+        folders.relocate_folder(self._writable(), self._watched_name(old), existing_folder(new))
+
+    @_explained
+    def folder_work(self, path: Path | str) -> int:
+        """How many indexed photos removing this folder would forget."""
+        return folders.pictures_only_in(self._db, self._watched_name(path))
+
+    # Indexing
+
+    @_explained
+    def start_indexer(
+        self, *, watch: bool, quick: bool = False, obey_battery: bool = False
+    ) -> "Indexer":
+        """Returns at once. The indexer never downloads: it waits for a missing model."""
+        from lare_desktop.indexing.handle import Indexer, Options
+
+        self._writable()
+        self._indexer = Indexer(Options(self.folder, watch, quick, obey_battery))
+        return self._indexer
+
+    @_explained
+    def index(
+        self, *, quick: bool = False, report: Callable[[Progress], None] | None = None
+    ) -> IndexRun:
+        """Brings every folder up to date, and returns when that is done."""
+        from lare_desktop.indexing.handle import Options, index_and_wait
+        from lare_desktop.models.install import is_installed
+
+        def poll() -> None:
+            settings, progress = self.settings(), self.progress()
+            if settings.paused:
+                raise LareError("Indexing is paused. `lare resume` lets it go on.")
+            if progress.state == "needs_model" and not is_installed(settings.model):
+                raise ModelError(
+                    f"The model {settings.model} is not installed. "
+                    f"`lare models download {settings.model}` fetches it."
+                )
+            if report:
+                report(progress)
+
+        return index_and_wait(self._writable(), Options(self.folder, quick=quick), poll)
+
+    @_explained
+    def progress(self) -> Progress:
+        """What the indexer is doing, whichever program started it. Cheap enough to poll."""
+        from lare_desktop.indexing.handle import is_indexer_running
+
+        published = state.read_progress(self._db)
+        if is_indexer_running(self.folder):
+            return published
+        stopped = Progress(changes=published.changes)
+        if self._indexer and self._indexer.alive:
+            return replace(stopped, state="scanning")
+        if self._indexer and self._indexer.error:
+            return replace(stopped, state="error", message=str(self._indexer.error))
+        return stopped
+
+    @_explained
+    def retry_failures(self) -> None:
+        """Queues the files that failed, even though they have not changed."""
+        queue.retry_failures(self._writable(), final_ones_too=True)
+
+    def _watched_name(self, path: Path | str) -> str:
+        from lare_desktop.indexing.folders import watched_name
+
+        return watched_name(self._db, path)
+
+    def _writable(self) -> database.Database:
+        """The connection, after a brief look for damage that writing could make worse."""
+        if not self._is_checked:
+            database.check_integrity(self._db, self.folder, _QUICK_CHECK_SECONDS)
+            self._is_checked = True
+        return self._db

@@ -1,0 +1,118 @@
+"""Recording what was learnt by reading a file. Writes belong inside a transaction."""
+
+import json
+import os
+import time
+from datetime import datetime, timedelta
+
+from lare_desktop.core.metadata import Place
+from lare_desktop.core.vectors import PhotoVectors
+from lare_desktop.store import tree
+from lare_desktop.store.database import Database, one, value
+from lare_desktop.store.queue import requeue
+from lare_desktop.store.records import Content, Directory, FoundFile, Job, Stamp
+from lare_desktop.store.vectors import write_vectors
+
+EPOCH = datetime(1970, 1, 1)
+
+
+def add_photo(
+    db: Database,
+    profile_id: int,
+    folder_id: int,
+    file: FoundFile,
+    content: Content,
+    vectors: PhotoVectors,
+) -> None:
+    """Stores a whole indexed photo at once, for libraries that are generated rather than scanned."""
+    directory_id = tree.save_directory(db, Directory(os.path.dirname(file.path), folder_id))
+    file_id = tree.save_file(db, folder_id, directory_id, file)
+    content_id, picture_id = save_content(db, content)
+    write_vectors(db, profile_id, picture_id, vectors)
+    link_file(db, file_id, file.stamp, content_id)
+
+
+def find_content(db: Database, content_hash: bytes) -> tuple[int, int] | None:
+    """The ids of the content and of its picture."""
+    query = "SELECT id, picture_id FROM contents WHERE hash = ?"
+    found: tuple[int, int] | None = one(db, query, content_hash)
+    return found
+
+
+def find_picture(db: Database, pixel_hash: bytes) -> int | None:
+    found: int | None = value(db, "SELECT id FROM pictures WHERE pixel_hash = ?", pixel_hash)
+    return found
+
+
+def save_content(db: Database, content: Content) -> tuple[int, int]:
+    """Returns the ids of the content and of its picture, storing whichever is new."""
+    if known := find_content(db, content.hash):
+        return known
+    picture_id = find_picture(db, content.pixel_hash)
+    if picture_id is None:
+        query = "INSERT INTO pictures (pixel_hash) VALUES (?) RETURNING id"
+        picture_id = int(value(db, query, content.pixel_hash))
+        db.execute("INSERT INTO thumbnails VALUES (?, ?)", (picture_id, content.thumbnail))
+    tags = content.metadata
+    content_id = value(
+        db,
+        "INSERT INTO contents (hash, picture_id, format, width, height, taken, camera, latitude,"
+        " longitude, place_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        content.hash,
+        picture_id,
+        tags.format,
+        tags.width,
+        tags.height,
+        (tags.taken - EPOCH) // timedelta(seconds=1) if tags.taken else None,
+        tags.camera,
+        tags.latitude,
+        tags.longitude,
+        _save_place(db, content.place) if content.place else None,
+    )
+    return content_id, picture_id
+
+
+def link_file(db: Database, file_id: int, stamp: Stamp, content_id: int) -> None:
+    """Records that the file, when it had this stamp, held this content."""
+    db.execute(
+        "UPDATE files SET size = ?, mtime_ns = ?, unread = 0, failure = NULL, content_id = c.id,"
+        " picture_id = c.picture_id, date = coalesce(c.taken, ?)"
+        " FROM contents AS c WHERE files.id = ? AND c.id = ?",
+        (*stamp, _local_seconds(stamp.mtime_ns), file_id, content_id),
+    )
+    requeue(db, "id = ?", file_id)
+
+
+def is_current(db: Database, job: Job, stamp: Stamp) -> bool:
+    """False if a scan has seen the file change or go since the job read it with this stamp."""
+    query = "SELECT size, mtime_ns FROM files WHERE id = ? AND path = ?"
+    return one(db, query, job.file_id, os.fsencode(job.path)) in (job.stamp, stamp)
+
+
+def mark_unread(db: Database, file_id: int) -> None:
+    db.execute("UPDATE files SET unread = 1, stage = 1 WHERE id = ?", (file_id,))
+
+
+def mark_failed(db: Database, file_id: int, stamp: Stamp, reason: str, *, final: bool) -> None:
+    """A failure that is not final is tried again after the next full scan."""
+    if final:  # what the file showed before it changed is no longer in it
+        db.execute(
+            "UPDATE files SET content_id = NULL, picture_id = NULL, date = NULL"
+            " WHERE id = ? AND unread",
+            (file_id,),
+        )
+    db.execute(
+        "UPDATE files SET size = ?, mtime_ns = ?, failure = ?, unread = ?, stage = 0 WHERE id = ?",
+        (*stamp, reason.encode(errors="replace").decode(), not final, file_id),
+    )
+
+
+def _save_place(db: Database, place: Place) -> int:
+    key = (place.label, json.dumps(place.names, ensure_ascii=False))
+    db.execute("INSERT OR IGNORE INTO places (label, names) VALUES (?, ?)", key)
+    return int(value(db, "SELECT id FROM places WHERE label = ? AND names = ?", *key))
+
+
+def _local_seconds(mtime_ns: int) -> int:
+    seconds = mtime_ns // 10**9
+    return seconds + time.localtime(max(seconds, 0)).tm_gmtoff  # Windows knows no earlier time

@@ -1,0 +1,112 @@
+"""Answers about the library as a whole, and about single files."""
+
+import os
+from datetime import timedelta
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from lare_desktop.core.errors import PhotoError
+from lare_desktop.core.metadata import Metadata
+from lare_desktop.core.status import Failure, FolderStatus, PhotoInfo, Skipped
+from lare_desktop.store.database import Database, one, rows, value
+from lare_desktop.store.photos import EPOCH
+from lare_desktop.store.vectors import parse_crops
+
+_WITH_VECTORS = """files LEFT JOIN vectors
+    ON profile_id = (SELECT active_profile FROM state) AND vectors.picture_id = files.picture_id"""
+
+
+class FileCounts(NamedTuple):
+    files: int
+    indexed: int
+    failed: int
+    offline: int
+    unrefined: int
+
+
+def count_files(db: Database) -> FileCounts:
+    query = f"""
+        SELECT count(*), count(refined),
+            count(*) FILTER (WHERE refined IS NULL AND failure IS NOT NULL),
+            count(refined) FILTER (WHERE NOT online), count(*) FILTER (WHERE NOT refined)
+        FROM {_WITH_VECTORS}"""
+    return FileCounts(*one(db, query))
+
+
+def folder_statuses(db: Database) -> list[FolderStatus]:
+    found = rows(
+        db,
+        "SELECT path, online, (SELECT count(*) FROM files WHERE folder_id = folders.id)"
+        " FROM folders ORDER BY path",
+    )
+    return [FolderStatus(_path(path), bool(online), files) for path, online, files in found]
+
+
+def failures(db: Database) -> list[Failure]:
+    found = rows(
+        db,
+        f"SELECT path, failure FROM {_WITH_VECTORS}"
+        " WHERE failure IS NOT NULL AND refined IS NULL ORDER BY path",
+    )
+    return [Failure(_path(path), reason) for path, reason in found]
+
+
+def skipped(db: Database) -> Skipped:
+    totals = one(db, "SELECT total(videos), total(others), total(placeholders) FROM directories")
+    return Skipped(*map(int, totals))
+
+
+def stored_vector_bytes(db: Database) -> int:
+    return int(value(db, "SELECT total(size + length(crops)) FROM vectors"))
+
+
+def pictures_to_encode(db: Database, model: str, method: str) -> int:
+    """How many photos have no vectors from this model and method."""
+    query = """
+        SELECT count(DISTINCT coalesce(picture_id, -id)) FROM files
+        WHERE failure IS NULL AND NOT EXISTS (
+            SELECT 1 FROM vectors WHERE picture_id = files.picture_id
+            AND profile_id IN (SELECT id FROM profiles WHERE model = ? AND method = ?))"""
+    return int(value(db, query, model, method))
+
+
+def thumbnail(db: Database, picture: int) -> bytes | None:
+    data: bytes | None = value(db, "SELECT data FROM thumbnails WHERE picture_id = ?", picture)
+    return data
+
+
+def photo_info(db: Database, path: Path) -> PhotoInfo | None:
+    """None for a file that the library has not seen. PhotoError for one that it has not read."""
+    row = one(
+        db,
+        "SELECT failure, files.size, online, files.picture_id, iif(refined, crops, '[]'), label,"
+        f" width, height, format, taken, camera, latitude, longitude FROM {_WITH_VECTORS}"
+        " LEFT JOIN contents ON contents.id = content_id"
+        " LEFT JOIN places ON places.id = place_id WHERE path = ?",
+        os.fsencode(path),
+    )
+    if row is None:
+        return None
+    failure, size, online, picture, crops, place, width, height, format_, taken, *rest = row
+    if picture is None:
+        raise PhotoError(f"{path} is not indexed: {failure or 'it is still waiting its turn'}")
+    moment = None if taken is None else EPOCH + timedelta(seconds=taken)
+    metadata = Metadata(width, height, format_, moment, *rest)
+    return PhotoInfo(path, metadata, place, size, bool(online), picture, parse_crops(crops))
+
+
+def duplicates(db: Database) -> list[tuple[Path, ...]]:
+    """Groups of files that hold the same picture, whatever their tags."""
+    found = rows(
+        db,
+        "SELECT picture_id, path FROM files WHERE picture_id IN"
+        " (SELECT picture_id FROM files GROUP BY picture_id HAVING count(*) > 1)"
+        " ORDER BY picture_id, path",
+    )
+    groups = groupby(found, key=lambda row: row[0])
+    return sorted(tuple(_path(path) for _, path in group) for _, group in groups)
+
+
+def _path(stored: bytes) -> Path:
+    return Path(os.fsdecode(stored))

@@ -1,0 +1,97 @@
+"""Reading, writing and removing the vectors of one picture."""
+
+import json
+
+import numpy as np
+
+from lare_desktop.core.geometry import Box
+from lare_desktop.core.vectors import PhotoVectors
+from lare_desktop.store.database import Database, one, value
+from lare_desktop.store.profiles import whole_table
+from lare_desktop.store.queue import requeue
+
+
+def is_encoded(db: Database, profile_id: int, picture_id: int | None) -> bool:
+    return _row(db, profile_id, picture_id) is not None
+
+
+def read_vectors(db: Database, profile_id: int, picture_id: int | None) -> PhotoVectors | None:
+    row = one(
+        db,
+        f"SELECT (SELECT embedding FROM {whole_table(profile_id)} WHERE rowid = slot),"
+        " data, crops, refined FROM vectors JOIN regions ON vector_id = vectors.id"
+        " WHERE profile_id = ? AND picture_id = ?",
+        profile_id,
+        picture_id,
+    )
+    if row is None:
+        return None
+    whole, regions, crops, refined = row
+    return PhotoVectors(
+        np.frombuffer(whole, np.float32), regions, parse_crops(crops), bool(refined)
+    )
+
+
+def parse_crops(crops: str) -> tuple[Box, ...]:
+    return tuple(Box(*box) for box in json.loads(crops))
+
+
+def write_vectors(db: Database, profile_id: int, picture_id: int, vectors: PhotoVectors) -> None:
+    """Stores or replaces a picture's vectors. Call it inside a transaction."""
+    table, whole = whole_table(profile_id), vectors.whole.astype(np.float32).tobytes()
+    if row := _row(db, profile_id, picture_id):
+        slot = row[1]
+        db.execute(f"UPDATE {table} SET embedding = ? WHERE rowid = ?", (whole, slot))
+    else:
+        slot = _last_slot(db, profile_id) + 1
+        db.execute(f"INSERT INTO {table} (rowid, embedding) VALUES (?, ?)", (slot, whole))
+    vector_id = value(
+        db,
+        "INSERT INTO vectors (profile_id, picture_id, slot, revision, refined, crops, size)"
+        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (profile_id, picture_id)"
+        " DO UPDATE SET revision = ?4, refined = ?5, crops = ?6, size = ?7 RETURNING id",
+        profile_id,
+        picture_id,
+        slot,
+        _next_revision(db, profile_id),
+        vectors.refined,
+        json.dumps([[float(edge) for edge in box] for box in vectors.crops]),
+        len(whole) + len(vectors.regions),
+    )
+    db.execute("REPLACE INTO regions VALUES (?, ?)", (vector_id, vectors.regions))
+    requeue(db, "picture_id = ?", picture_id)
+
+
+def delete_vectors(db: Database, profile_id: int, picture_id: int) -> None:
+    """Moves the last slot into the gap, because sqlite-vec reuses space only at a table's end."""
+    row = _row(db, profile_id, picture_id)
+    if row is None:
+        return
+    vector_id, slot = row
+    table, last = whole_table(profile_id), _last_slot(db, profile_id)
+    revision = _next_revision(db, profile_id)
+    db.execute("DELETE FROM vectors WHERE id = ?", (vector_id,))
+    if slot != last:
+        whole = value(db, f"SELECT embedding FROM {table} WHERE rowid = ?", last)
+        db.execute(f"UPDATE {table} SET embedding = ? WHERE rowid = ?", (whole, slot))
+        db.execute(
+            "UPDATE vectors SET slot = ?, revision = ? WHERE profile_id = ? AND slot = ?",
+            (slot, revision, profile_id, last),
+        )
+    db.execute(f"DELETE FROM {table} WHERE rowid = ?", (last,))
+
+
+def _row(db: Database, profile_id: int, picture_id: int | None) -> tuple[int, int] | None:
+    query = "SELECT id, slot FROM vectors WHERE profile_id = ? AND picture_id = ?"
+    row: tuple[int, int] | None = one(db, query, profile_id, picture_id)
+    return row
+
+
+def _last_slot(db: Database, profile_id: int) -> int:
+    last = value(db, "SELECT max(slot) FROM vectors WHERE profile_id = ?", profile_id)
+    return -1 if last is None else int(last)
+
+
+def _next_revision(db: Database, profile_id: int) -> int:
+    query = "UPDATE profiles SET revision = revision + 1 WHERE id = ? RETURNING revision"
+    return int(value(db, query, profile_id))
