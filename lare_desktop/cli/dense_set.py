@@ -1,0 +1,97 @@
+"""`lare dense-set`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lare_desktop.cli.steps import show_steps
+
+if TYPE_CHECKING:
+    from lare_desktop.evaluation.dense_set_builder import Outcome
+
+WorkOption = Annotated[
+    Path | None,
+    typer.Option(
+        help="Where finished work is kept, so that a stopped run resumes.",
+        show_default="in the user data folder",
+        file_okay=False,
+    ),
+]
+
+
+def dense_set(
+    photos: Annotated[Path, typer.Argument(help="A folder of photos.")],
+    out: Annotated[Path, typer.Argument(help="A new or empty folder for the set.")],
+    labels: Annotated[
+        Path | None,
+        typer.Option(
+            help="COCO-format objects, in place of a detector.", exists=True, dir_okay=False
+        ),
+    ] = None,
+    detector: Annotated[
+        str, typer.Option(help="A Hugging Face name or a folder.")
+    ] = "facebook/detr-resnet-50",
+    confidence: Annotated[
+        float, typer.Option(help="Detections up to this confidence are dropped.", min=0, max=1)
+    ] = 0.7,
+    captioner: Annotated[
+        str,
+        typer.Option(
+            help="templates, blip2 (a 15 GB download), or the Hugging Face name or folder of a "
+            "BLIP-2 model."
+        ),
+    ] = "templates",
+    prompt: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="Opens a caption; {} becomes 'a clock'. Repeat for more captions an object.",
+            show_default="a photo of {}",
+        ),
+    ] = None,
+    top: Annotated[
+        float, typer.Option(help="Percentage of the photos to keep, by object count.")
+    ] = 10,
+    largest: Annotated[
+        float, typer.Option(help="Percentage of its photo that a captioned object may cover.")
+    ] = 15,
+    device: Annotated[str, typer.Option(help="auto, cpu, cuda or mps.")] = "auto",
+    work: WorkOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the counts as JSON.")] = False,
+) -> None:
+    """Build a Dense-Set: the crowded photos of a folder, captioned by their overlooked objects."""
+    from lare_desktop.core.errors import LareError
+    from lare_desktop.evaluation.dense_set import DEFAULT_PROMPT, Rules
+    from lare_desktop.evaluation.dense_set_builder import DenseSetBuilder, Sources
+    from lare_desktop.evaluation.workspace import Workspace
+    from lare_desktop.models.captioner import DEFAULT_CAPTIONER
+
+    rules = Rules(top, largest, tuple(prompt or [DEFAULT_PROMPT]))
+    caption_model = {"templates": None, "blip2": DEFAULT_CAPTIONER}.get(captioner, captioner)
+    sources = Sources(labels, detector, confidence, caption_model, device)
+    with show_steps() as progress:
+        builder = DenseSetBuilder(photos, sources, rules, Workspace(work), progress)
+        outcome = builder.build(out, lambda message: typer.echo(message, err=True))
+    if as_json:
+        stages = [stage._asdict() for stage in outcome.stages]
+        summary = {"stages": stages, "captions": outcome.captions, "failures": outcome.failures}
+        typer.echo(json.dumps(summary))
+    else:
+        _print(outcome, out)
+    if not outcome.captions:
+        raise LareError("No photo passed every stage, so nothing was written. Try a higher --top.")
+
+
+def _print(outcome: "Outcome", out: Path) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    table = Table("Stage", Column("Photos", justify="right"), Column("Objects", justify="right"))
+    for name, photos, objects in outcome.stages:
+        table.add_row(name, f"{photos:,}", f"{objects:,}")
+    Console().print(table)
+    for name, reason in outcome.failures.items():
+        typer.echo(f"Left out {name}: {reason}", err=True)
+    if outcome.captions:
+        typer.echo(f"Wrote {outcome.captions:,} captions to {out}")
