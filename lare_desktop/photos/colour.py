@@ -121,12 +121,12 @@ def _to_light(signal: _Values, transfer: int) -> _Values:
     if transfer == _PQ:
         power = signal ** (1 / 78.84375)
         ratio = (power - 0.8359375).clip(min=0) / (18.8515625 - 18.6875 * power)
-        return 10_000 / _HDR_WHITE * ratio ** (1 / 0.1593017578125)
+        return np.asarray(10_000 / _HDR_WHITE * ratio ** (1 / 0.1593017578125))
     if transfer == _HLG:
         bright = (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12
         scene = np.where(signal <= 0.5, signal**2 / 3, bright)
         luminance = scene @ np.array([0.2627, 0.6780, 0.0593])
-        return 1000 / _HDR_WHITE * scene * luminance[:, None] ** 0.2
+        return np.asarray(1000 / _HDR_WHITE * scene * luminance[:, None] ** 0.2)
     if transfer == _LINEAR:
         return signal
     if transfer == _GAMMA_22:

@@ -112,6 +112,12 @@ def describe(image: Image.Image, format_name: str) -> Stored:
     return Stored(image, format_name, image.size, tags, tags.orientation, colour)
 
 
+def find_in_header(file: BinaryIO, pattern: re.Pattern[bytes]) -> re.Match[bytes] | None:
+    found = pattern.search(file.read(_HEADER_BYTES))
+    file.seek(0)
+    return found
+
+
 def _read_whole(
     image: ImageFile.ImageFile, format_name: str, request: Request, bytes_per_pixel: int
 ) -> Stored:
@@ -139,8 +145,7 @@ def _check_something_shows(image: Image.Image) -> None:
 
 def _code_points(file: BinaryIO, pattern: re.Pattern[bytes]) -> CodePoints | None:
     """Pillow does not report these."""
-    found = pattern.search(file.read(_HEADER_BYTES))
-    file.seek(0)
+    found = find_in_header(file, pattern)
     return CodePoints(ord(found[1]), ord(found[2])) if found else None
 
 

@@ -1,5 +1,6 @@
 """The reader for HEIC, HEIF and HIF."""
 
+import re
 from dataclasses import replace
 from typing import BinaryIO
 
@@ -8,20 +9,27 @@ import pillow_heif
 from pillow_heif.as_plugin import HeifImageFile
 
 from lare_desktop.photos.colour import CodePoints
-from lare_desktop.photos.common_formats import describe
+from lare_desktop.photos.common_formats import describe, find_in_header
 from lare_desktop.photos.memory import Request, check_pixel_limit
 from lare_desktop.photos.stored import Raster, Stored
 
+_ROTATION_OR_MIRROR = re.compile(rb"\0\0\0\x09(?:irot|imir)")
+
 
 def read_heif(file: BinaryIO, request: Request) -> Stored:
-    image = HeifImageFile(file)
+    container_turns = find_in_header(file, _ROTATION_OR_MIRROR)
+    image = HeifImageFile(file)  # type: ignore[no-untyped-call]
     check_pixel_limit(image.size)
     stored = describe(image, "heic")
     if not stored.colour and (nclx := image.info.get("nclx_profile")):
         colour = CodePoints(nclx["color_primaries"], nclx["transfer_characteristics"])
         stored = replace(stored, colour=colour)
-    # libheif applies the container's rotation, which EXIF only repeats.
-    return replace(stored, raster=_raster(image, file, request), orientation=1)
+    # libheif applies the container's rotation, which EXIF normally repeats. Some camera apps write
+    # EXIF's alone: that counts if the picture still lies as a sensor does, wider than tall.
+    orientation = image.info["original_orientation"]
+    if container_turns or image.width < image.height or orientation not in range(2, 9):
+        orientation = 1
+    return replace(stored, raster=_raster(image, file, request), orientation=orientation)
 
 
 def _raster(image: HeifImageFile, file: BinaryIO, request: Request) -> Raster:
@@ -35,5 +43,5 @@ def _raster(image: HeifImageFile, file: BinaryIO, request: Request) -> Raster:
         except (EOFError, ValueError, RuntimeError):
             if not image.draft(None, (1, 1)):  # a damaged file may still have a sound thumbnail
                 raise
-    image.load()
+    image.load()  # type: ignore[no-untyped-call]
     return image

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import BinaryIO
 
+import numpy as np
 import rawpy
 from PIL import Image, JpegImagePlugin
 
@@ -63,7 +64,7 @@ def _read(raw: rawpy.RawPy, data: bytes, request: Request) -> Stored:
         try:
             if isinstance(preview, bytes):
                 tags = _best_tags(tags, describe(_open(preview), "raw").tags)
-            return Stored(_develop(raw, sensor, request), "raw", sensor, tags, orientation)
+            return Stored(_develop(raw, sensor, tags, request), "raw", sensor, tags, orientation)
         except rawpy.LibRawError:  # such as a compression that LibRaw lacks
             if preview is None:
                 raise
@@ -111,10 +112,12 @@ def _framed(sensor: Size, preview: Size) -> Size:
     return round(preview[0] * scale), round(preview[1] * scale)
 
 
-def _develop(raw: rawpy.RawPy, sensor: Size, request: Request) -> Raster:
+def _develop(raw: rawpy.RawPy, sensor: Size, tags: Tags, request: Request) -> Raster:
     # At half size each 2 x 2 cell of the sensor is one pixel, with nothing to interpolate.
     half = request.short_side is not None and min(sensor) >= 2 * request.short_side
     request.reserve(sensor, bytes_per_pixel=8 if half else 16)
+    if "COOLSCAN" in (tags.camera or "").upper():  # a film scan is finished RGB already
+        return (raw.raw_image_visible[..., :3] >> 8).astype(np.uint8)
     developed = raw.postprocess(
         half_size=half,
         use_camera_wb=True,

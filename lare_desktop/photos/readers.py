@@ -74,7 +74,7 @@ def read(file: BinaryIO, kind: str | None, request: Request) -> Stored:
 def _read_tiff_or_raw(file: BinaryIO, request: Request) -> Stored:
     """Most RAW files are TIFFs whose first page, if it can be shown at all, is a thumbnail."""
     page = tiff_directory(file)
-    width, height = page.get(Base.ImageWidth), page.get(Base.ImageLength)
+    width, height = page.get(Base.ImageWidth, 0), page.get(Base.ImageLength, 0)
     is_sensor_data = page.get(Base.PhotometricInterpretation) in _SENSOR_DATA
     has_camera = Base.Make in page
     if Base.DNGVersion in page or is_sensor_data or (has_camera and not (width and height)):
