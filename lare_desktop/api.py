@@ -15,7 +15,7 @@ from lare_desktop.core.geometry import Box
 from lare_desktop.core.paths import default_library
 from lare_desktop.core.results import Example, Result, Timeline
 from lare_desktop.core.settings import Settings
-from lare_desktop.core.status import IndexRun, PhotoInfo, Progress, Status
+from lare_desktop.core.status import FolderStatus, IndexRun, PhotoInfo, Progress, Status
 from lare_desktop.core.vectors import Floats, Profile
 from lare_desktop.store import database, folders, profiles, queue, reports, state
 
@@ -202,6 +202,10 @@ class Library:
         with database.transaction(self._writable()):
             state.write_settings(self._db, model=profile.model, method=profile.method)
             profiles.set_target(self._db, profile)
+
+    @_explained
+    def folders(self) -> list[FolderStatus]:
+        return reports.folder_statuses(self._db)
 
     @_explained
     def add_folder(self, path: Path | str) -> None:

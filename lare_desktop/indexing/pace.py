@@ -56,7 +56,7 @@ class Pace:
 
 
 def switch_seconds(db: Database, model: str, method: str) -> float:
-    """How long both stages would take for the photos that lack this model's and method's vectors."""
+    """How long both stages would take for the photos that this model and method have not seen."""
     guess = _TYPICAL_PASS_SECONDS / min(os.cpu_count() or 1, 4)
     one_pass: float = state.read_settings(db).get("pass_seconds", guess)
     photo = one_pass * find_model(model).relative_cost * passes(method)

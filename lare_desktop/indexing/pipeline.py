@@ -24,6 +24,7 @@ IDLE_SECONDS = 20.0  # then the worker ends, which frees its memory and the GPU'
 _JOBS_PER_WORKER = 3  # enough ahead that no commit leaves a worker waiting
 _KILLED = -9  # as by the system when memory runs out
 _MOST_ENCODER_FAULTS = 3
+_START_UP = 0  # in place of a file's id
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,7 @@ class Pipeline:
         match message := event.message:
             case Ready():
                 self.workers = message.workers
+                del self._steps[_START_UP]
             case Working():
                 self._steps[message.file_id] = message.step, time.monotonic()
             case ModelLoaded():
@@ -110,6 +112,7 @@ class Pipeline:
     def _start(self, setup: Setup) -> None:
         generation = self._generation
         self._setup = setup
+        self._steps[_START_UP] = "loading the model", time.monotonic()
         self._child = Child(
             "worker",
             receive=lambda message: self._send(FromWorker(generation, message)),

@@ -127,7 +127,8 @@ class Service:
         if not is_scanned:
             return "scanning"
         if not self._upkeep.finish(target):
-            return self._published.state if self._published.state != "stopped" else "scanning"
+            before = self._published.state
+            return before if before in ("idle", "indexing", "refining") else "scanning"
         self._pace.remember(self._db, target.profile.model)
         self._pace.done.clear()
         self._answer(only_quick=False)

@@ -20,7 +20,7 @@ def load_settings(db: Database) -> Settings:
     return replace(settings, exclusions=tuple(settings.exclusions))
 
 
-def change_settings(db: Database, **changes: Any) -> None:
+def check_changes(**changes: Any) -> None:
     for name in changes.keys() - _NAMES:
         raise UsageError(f"There is no setting called {name}.")
     if "model" in changes:
@@ -28,9 +28,13 @@ def change_settings(db: Database, **changes: Any) -> None:
     for name, choices in (("method", METHODS), ("device", DEVICES)):
         if name in changes and changes[name] not in choices:
             raise UsageError(f"Unknown {name} {changes[name]}. Choose from {', '.join(choices)}.")
+    if isinstance(changes.get("exclusions"), str):
+        raise UsageError("Exclusions are a list of patterns.")
+
+
+def change_settings(db: Database, **changes: Any) -> None:
+    check_changes(**changes)
     if "exclusions" in changes:
-        if isinstance(changes["exclusions"], str):
-            raise UsageError("Exclusions are a list of patterns.")
         patterns = (pattern.strip() for pattern in changes["exclusions"])
         changes["exclusions"] = list(dict.fromkeys(filter(None, patterns)))
     state.write_settings(db, **changes)

@@ -20,7 +20,7 @@ from lare_desktop.indexing.reading import FileRead, confirm_unchanged, read_file
 from lare_desktop.photos.decode import INDEX_SIDE, Photo, decode
 from lare_desktop.photos.places import place_at
 from lare_desktop.store import photos, profiles, vectors
-from lare_desktop.store.database import Database, connect, explained
+from lare_desktop.store.database import Database, DatabaseError, connect, explained
 from lare_desktop.store.records import Content, Job
 
 log = logging.getLogger(__name__)
@@ -62,11 +62,14 @@ class Worker:
         try:
             with explained(self._setup.library), closing(connect(self._setup.library)) as db:
                 while True:
-                    self._send(self.do(db, jobs.get()))
+                    self._send(self._do(db, jobs.get()))
         except LareError as error:  # of the model or the library, so no photo is to blame
             self._send(error)
+        except Exception:
+            log.exception("A worker thread failed")
+            os._exit(1)  # or its job would wait for ever
 
-    def do(self, db: Database, job: Job) -> Outcome:
+    def _do(self, db: Database, job: Job) -> Outcome:
         outcome = Outcome(job, job.stamp, started=time.monotonic())
         try:
             self._send(Working(job.file_id, "reading"))
@@ -83,7 +86,9 @@ class Worker:
             outcome.failure = f"cannot be read: {error.strerror or error}"
         except MemoryError:
             outcome.failure = "not enough memory"
-        except (ArithmeticError, LookupError, RuntimeError, TypeError, ValueError) as error:
+        except (LareError, DatabaseError):
+            raise
+        except Exception as error:
             log.exception("Unexpected error on %s", job.path)
             outcome.failure = f"unexpected {type(error).__name__}; see the log"
         outcome.seconds += time.monotonic() - outcome.started

@@ -13,6 +13,7 @@ import apsw
 from lare_desktop.core.errors import LibraryError
 
 Database = apsw.Connection
+DatabaseError = apsw.Error
 
 FILE_NAME = "library.sqlite"
 APPLICATION_ID = int.from_bytes(b"LARE")
@@ -65,7 +66,7 @@ def open_file(library: Path, flags: int) -> Database:
 
 
 def stored_version(db: Database, library: Path) -> int:
-    """The file's format, or 0 for an empty file. Refuses a file that this release must not touch."""
+    """The file's format, or 0 if it is empty. Refuses a file that this release must not touch."""
     application, version, tables = one(
         db,
         "SELECT *, (SELECT count(*) FROM sqlite_schema)"
@@ -108,6 +109,11 @@ def transaction(db: Database, *, changes_results: bool = True) -> Iterator[None]
 def change_count(db: Database) -> int:
     """Goes up whenever search results may change."""
     return int(value(db, "SELECT changes FROM state"))
+
+
+def empty_log(db: Database) -> None:
+    """Folds the write-ahead log, which may hold copies of deleted rows, into the file."""
+    db.pragma("wal_checkpoint", "TRUNCATE")
 
 
 def rows(db: Database, sql: str, *bindings: Any) -> list[Any]:

@@ -24,7 +24,7 @@ def add_photo(
     content: Content,
     vectors: PhotoVectors,
 ) -> None:
-    """Stores a whole indexed photo at once, for libraries that are generated rather than scanned."""
+    """Stores a whole indexed photo at once, for libraries that are generated, not scanned."""
     directory_id = tree.save_directory(db, Directory(os.path.dirname(file.path), folder_id))
     file_id = tree.save_file(db, folder_id, directory_id, file)
     content_id, picture_id = save_content(db, content)
@@ -52,7 +52,7 @@ def save_content(db: Database, content: Content) -> tuple[int, int]:
     if picture_id is None:
         query = "INSERT INTO pictures (pixel_hash) VALUES (?) RETURNING id"
         picture_id = int(value(db, query, content.pixel_hash))
-        db.execute("INSERT INTO thumbnails VALUES (?, ?)", (picture_id, content.thumbnail))
+    db.execute("INSERT OR IGNORE INTO thumbnails VALUES (?, ?)", (picture_id, content.thumbnail))
     tags = content.metadata
     content_id = value(
         db,

@@ -19,7 +19,8 @@ _QUEUED = "files INDEXED BY files_queued WHERE stage > 0 AND online"
 def requeue(db: Database, condition: str = "TRUE", *bindings: Any) -> None:
     """Works out afresh which stage these files await."""
     db.execute(
-        f"UPDATE files SET stage = {_STAGE_AWAITED} WHERE {condition} AND stage != {_STAGE_AWAITED}",
+        f"UPDATE files SET stage = {_STAGE_AWAITED}"
+        f" WHERE {condition} AND stage != {_STAGE_AWAITED}",
         bindings,
     )
 

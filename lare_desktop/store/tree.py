@@ -96,7 +96,8 @@ def earlier_names(db: Database, file: FoundFile) -> list[tuple[str, int, bool]]:
         db,
         "SELECT path, content_id, NOT online FROM files WHERE inode = ?1 AND size = ?2"
         " AND mtime_ns = ?3 AND content_id IS NOT NULL AND NOT unread UNION ALL"
-        " SELECT path, content_id, 0 FROM vanished WHERE inode = ?1 AND size = ?2 AND mtime_ns = ?3",
+        " SELECT path, content_id, 0 FROM vanished"
+        " WHERE inode = ?1 AND size = ?2 AND mtime_ns = ?3",
         file.inode,
         *file.stamp,
     )

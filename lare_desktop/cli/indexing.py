@@ -1,0 +1,119 @@
+"""`lare index`, `watch`, `pause` and `resume`."""
+
+import signal
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lare_desktop.cli.models import MethodOption, choose
+from lare_desktop.cli.output import JsonOption, counted, open_library, print_json, say, tell
+from lare_desktop.cli.progress import indexing_bar
+from lare_desktop.cli.reports import print_failures
+from lare_desktop.core.errors import LareError, UsageError
+
+if TYPE_CHECKING:
+    from lare_desktop.api import Library
+
+FoldersArgument = Annotated[
+    list[Path] | None, typer.Argument(metavar="[FOLDER]...", help="Folders to add and watch.")
+]
+ModelOption = Annotated[str | None, typer.Option(metavar="ID", help="See `lare models list`.")]
+DeviceOption = Annotated[
+    str | None, typer.Option(metavar="auto|cpu|cuda|mps", help="Where photos are encoded.")
+]
+QuickOption = Annotated[bool, typer.Option("--quick", help="Stop after the first stage.")]
+_WATCH_POLL_SECONDS = 1.0
+
+
+def index(
+    ctx: typer.Context,
+    folders: FoldersArgument = None,
+    model: ModelOption = None,
+    method: MethodOption = None,
+    device: DeviceOption = None,
+    quick: QuickOption = False,
+    retry: Annotated[bool, typer.Option("--retry", help="Try failed files again.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Add the folders, bring the library up to date, and exit."""
+    library = _prepare(ctx, folders, model, method, device)
+    if retry:
+        library.retry_failures()
+    with indexing_bar() as report:
+        run = library.index(quick=quick, report=report)
+    status = library.status()
+    for folder in status.folders:
+        if not folder.online:
+            tell(f"{folder.path} is offline. Its photos stay searchable.")
+    if as_json:
+        print_json(run)
+        return
+    took = f" in {run.seconds:.1f} s" if run.encoded else ""
+    say(
+        f"Encoded {counted(run.encoded, 'photo')}{took}. {run.unchanged:,} unchanged, "
+        f"{run.moved:,} moved, {run.removed:,} removed, {run.failed:,} failed."
+    )
+    print_failures(status.failures)
+
+
+def watch(
+    ctx: typer.Context,
+    folders: FoldersArgument = None,
+    model: ModelOption = None,
+    method: MethodOption = None,
+    device: DeviceOption = None,
+    quick: QuickOption = False,
+    spare_battery: Annotated[
+        bool, typer.Option("--pause-on-battery", help="Encode only on mains power.")
+    ] = False,
+) -> None:
+    """Index, and then keep watching the folders, with no window."""
+    library = _prepare(ctx, folders, model, method, device)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # how a service manager says "stop"
+    indexer = library.start_indexer(watch=True, quick=quick, obey_battery=spare_battery)
+    try:
+        with indexing_bar() as report:
+            while not indexer.wait(_WATCH_POLL_SECONDS):
+                report(library.progress())
+    finally:
+        indexer.stop()
+    raise indexer.error or LareError("The indexer ended. Start `lare watch` again.")
+
+
+def pause(ctx: typer.Context) -> None:
+    """Pause indexing, in whichever program it runs."""
+    open_library(ctx).configure(paused=True)
+    say("Indexing is paused until `lare resume`.")
+
+
+def resume(ctx: typer.Context) -> None:
+    """Let indexing go on."""
+    library = open_library(ctx)
+    library.configure(paused=False)
+    is_running = library.progress().state != "stopped"
+    say("Indexing goes on." if is_running else "No longer paused. `lare index` does the rest.")
+
+
+def existing_folders(paths: list[Path] | None) -> list[Path]:
+    from lare_desktop.indexing.folders import existing_folder
+
+    return [Path(existing_folder(path)) for path in paths or ()]
+
+
+def _prepare(
+    ctx: typer.Context,
+    folders: list[Path] | None,
+    model: str | None,
+    method: str | None,
+    device: str | None,
+) -> "Library":
+    wanted = existing_folders(folders)
+    library = open_library(ctx)
+    if not wanted and not library.folders():
+        raise UsageError(f"The library has no folder yet. Name one: `{ctx.command_path} FOLDER`.")
+    choose(library, model=model, method=method, device=device)
+    for folder in wanted:
+        library.add_folder(folder)
+    return library

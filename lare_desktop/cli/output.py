@@ -1,0 +1,77 @@
+"""Printing for programs and for people. File names are always shown as plain text."""
+
+import dataclasses
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from lare_desktop.api import Library
+
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+
+# Control characters, marks that reverse the text, and bytes of a name that are not text.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def open_library(ctx: typer.Context) -> "Library":
+    """The library, closed when the command ends."""
+    from lare_desktop.api import Library
+
+    library = Library(ctx.obj)
+    ctx.call_on_close(library.close)
+    return library
+
+
+def printable(value: object) -> str:
+    """One line that cannot steer the terminal."""
+    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), str(value))
+
+
+def say(line: object = "") -> None:
+    print(printable(line))
+
+
+def tell(message: object) -> None:
+    """A remark beside the output."""
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, default=_jsonable), flush=True)
+
+
+def print_table(rows: Iterable[Sequence[object]]) -> None:
+    """Aligned columns. Paths belong in the last, which is never padded or cut."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return counted(max(round(seconds), 1), "second")
+    if seconds < 90 * 60:
+        return counted(round(seconds / 60), "minute")
+    return counted(round(seconds / 3600), "hour")
+
+
+def size(byte_count: int) -> str:
+    for unit, bytes_in_unit in (("GB", 1e9), ("MB", 1e6)):
+        if byte_count >= bytes_in_unit:
+            return f"{byte_count / bytes_in_unit:.1f} {unit}"
+    return f"{byte_count / 1e3:.0f} kB"
+
+
+def _jsonable(value: Any) -> object:
+    return os.fspath(value) if isinstance(value, os.PathLike) else dataclasses.asdict(value)

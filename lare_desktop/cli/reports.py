@@ -1,0 +1,120 @@
+"""`lare status`, `show` and `duplicates`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lare_desktop.cli.output import (
+    JsonOption,
+    counted,
+    open_library,
+    print_json,
+    print_table,
+    say,
+    size,
+)
+from lare_desktop.cli.progress import describe
+from lare_desktop.core.status import Failure, FolderStatus, Skipped
+
+_FAILURES_SHOWN = 20
+
+
+def status(ctx: typer.Context, as_json: JsonOption = False) -> None:
+    """Show what is indexed, waiting, offline or failed."""
+    library = open_library(ctx)
+    found, progress = library.status(), library.progress()
+    if progress.state == "stopped" and library.settings().paused:
+        progress = replace(progress, state="paused")
+    if as_json:
+        print_json(vars(found) | {"progress": progress})
+        return
+    model = f"{found.model}, method {found.method}"
+    if found.switching_to:
+        model += "; switching to {}, method {}".format(*found.switching_to)
+    activity = ": ".join(filter(None, describe(progress)))
+    rows = [
+        ("Library", library.folder),
+        ("Model", model),
+        ("Indexer", "Not running" if progress.state == "stopped" else activity),
+        ("Searchable", f"{found.indexed:,} of {counted(found.files, 'photo')}"),
+        ("  offline", found.offline and f"{found.offline:,}"),
+        ("  first stage only", found.unrefined and f"{found.unrefined:,}"),
+        ("Waiting", found.pending and f"{found.pending:,}"),
+        ("Failed", found.failed and f"{found.failed:,}"),
+        ("Passed over", _passed_over(found.skipped)),
+        ("Vectors", size(found.vector_bytes)),
+    ]
+    print_table(row for row in rows if row[1])
+    say()
+    print_folders(found.folders)
+    print_failures(found.failures)
+
+
+def show(
+    ctx: typer.Context,
+    photo: Annotated[Path, typer.Argument(metavar="PHOTO", readable=False)],
+    as_json: JsonOption = False,
+) -> None:
+    """Show what the library knows of one file."""
+    info = open_library(ctx).photo(photo)
+    tags = info.metadata
+    if as_json:
+        taken = tags.taken and tags.taken.isoformat()
+        known = {"place": info.place, "regions": info.regions, "online": info.online}
+        print_json({"path": info.path, **vars(tags), "taken": taken, **known})
+        return
+    position = None if tags.latitude is None else f"{tags.latitude:.5f}, {tags.longitude:.5f}"
+    rows = [
+        ("File", f"{info.path}{'' if info.online else ' (offline)'}"),
+        ("Size", f"{tags.width} x {tags.height}, {tags.format}, {size(info.size)}"),
+        ("Taken", tags.taken),
+        ("Camera", tags.camera),
+        ("Position", position),
+        ("Place", info.place),
+        *(("Crop", ", ".join(f"{edge:.2f}" for edge in box)) for box in info.regions),
+    ]
+    print_table(row for row in rows if row[1])
+
+
+def duplicates(ctx: typer.Context, as_json: JsonOption = False) -> None:
+    """List the files that hold the same picture. Nothing is deleted."""
+    groups = open_library(ctx).duplicates()
+    if as_json:
+        for group in groups:
+            print_json({"files": group})
+        return
+    for group in groups:
+        print_table([path] for path in group)
+        say()
+    spare = sum(len(group) - 1 for group in groups)
+    say(f"{counted(spare, 'duplicate')} of {counted(len(groups), 'picture')}.")
+
+
+def print_folders(folders: Sequence[FolderStatus]) -> None:
+    if not folders:
+        say("No folder is watched. `lare index FOLDER` adds one.")
+    print_table(
+        ("online" if folder.online else "offline", counted(folder.files, "photo"), folder.path)
+        for folder in folders
+    )
+
+
+def print_failures(failures: Sequence[Failure]) -> None:
+    if failures:
+        say()
+    for failure in failures[:_FAILURES_SHOWN]:
+        say(f"Failed: {failure.path}: {failure.reason}")
+    if len(failures) > _FAILURES_SHOWN:
+        say(f"`lare status --json` lists all {len(failures):,}.")
+
+
+def _passed_over(skipped: Skipped) -> str:
+    kinds = {
+        "video": skipped.videos,
+        "cloud placeholder": skipped.placeholders,
+        "other file": skipped.others,
+    }
+    return ", ".join(counted(number, kind) for kind, number in kinds.items() if number)
