@@ -1,0 +1,75 @@
+"""Values in the forms that QML shows."""
+
+import base64
+import os
+import re
+from datetime import datetime
+
+from PySide6.QtCore import QCoreApplication, QDateTime, QLocale, QRectF
+
+from lare_desktop.core.geometry import Box
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f\u2028\u2029\ud800-\udfff]")
+
+
+def printable(text: str | os.PathLike[str]) -> str:
+    """One line that Qt can hold. Real paths never pass through QML, so nothing is lost by it."""
+    return _UNPRINTABLE.sub(lambda odd: "↵" if odd[0] == "\n" else "\ufffd", os.fspath(text))
+
+
+def file_name(path: str | os.PathLike[str]) -> str:
+    return printable(os.path.basename(path) or path)
+
+
+def short_path(path: str | os.PathLike[str]) -> str:
+    home = os.path.expanduser("~") + os.sep
+    text = os.fspath(path)
+    return printable("~" + os.sep + text[len(home) :] if text.startswith(home) else text)
+
+
+def parent_folder(path: str) -> str:
+    return short_path(os.path.dirname(path))
+
+
+def rect(box: Box | None) -> QRectF:
+    return QRectF(box.x0, box.y0, box.width, box.height) if box else QRectF()
+
+
+def box_of(area: QRectF) -> Box:
+    inside = area.normalized() & QRectF(0, 0, 1, 1)
+    return Box(inside.left(), inside.top(), inside.right(), inside.bottom())
+
+
+def image_url(data: bytes, kind: str = "jpeg") -> str:
+    """Qt decodes these on its own thread, where a Python image provider would need the GIL."""
+    return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+
+
+def when(moment: datetime | None, pattern: str = "d MMMM yyyy") -> str:
+    return QLocale().toString(QDateTime(*moment.timetuple()[:6]), pattern) if moment else ""
+
+
+def number(count: int) -> str:
+    locale = QLocale()
+    locale.setNumberOptions(QLocale.NumberOption.DefaultNumberOptions)
+    return locale.toString(count)
+
+
+def data_size(size: int) -> str:
+    return QLocale().formattedDataSize(size, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
+
+
+def photo_count(count: int) -> str:
+    if count == 1:
+        return QCoreApplication.translate("display", "1 photo")
+    return QCoreApplication.translate("display", "{} photos").format(number(count))
+
+
+def duration(seconds: float) -> str:
+    if seconds < 60:
+        return QCoreApplication.translate("display", "less than a minute")
+    if seconds < 90:
+        return QCoreApplication.translate("display", "about a minute")
+    if seconds < 90 * 60:
+        return QCoreApplication.translate("display", "about {} minutes").format(round(seconds / 60))
+    return QCoreApplication.translate("display", "about {} hours").format(round(seconds / 3600))

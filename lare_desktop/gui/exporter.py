@@ -1,0 +1,72 @@
+"""Exporting the selected photos, or their matching crops, one file at a time."""
+
+from collections import deque
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Slot
+
+from lare_desktop.core.geometry import WHOLE
+from lare_desktop.gui import desktop, display
+from lare_desktop.gui.gallery import Gallery
+from lare_desktop.gui.helper import Helper
+from lare_desktop.gui.jobs import exporting
+from lare_desktop.gui.notices import Notices
+from lare_desktop.gui.tiles import Tile
+from lare_desktop.gui.view_model import ViewModel, shown
+
+
+class Exporter(ViewModel):
+    done = shown(0)
+    total = shown(0)  # 0 when no export is running
+
+    def __init__(self, helper: Helper, gallery: Gallery, notices: Notices) -> None:
+        super().__init__()
+        self._helper, self._gallery, self._notices = helper, gallery, notices
+        self._queue: deque[tuple[Tile, bool, Path]] = deque()
+        self._problems: list[str] = []
+
+    @Slot(bool)
+    def export_selected(self, crops: bool) -> None:
+        def ask_where(tiles: list[Tile]) -> None:
+            title = self.tr("Export crops to") if crops else self.tr("Export copies to")
+            desktop.choose_folder(title, partial(self._start, tiles, crops))
+
+        self._gallery.with_selected(ask_where)
+
+    @Slot()
+    def cancel(self) -> None:
+        self._queue.clear()
+
+    def _start(self, tiles: list[Tile], crops: bool, folder: Path) -> None:
+        idle = not self.total
+        self._queue.extend((tile, crops, folder) for tile in tiles)
+        self.total += len(tiles)
+        if idle and tiles:
+            self._export_next()
+
+    def _export_next(self) -> None:
+        tile, crops, folder = self._queue.popleft()
+        if crops:
+            job = partial(exporting.export_crop, Path(tile.path), tile.box or WHOLE, folder)
+        else:
+            job = partial(exporting.export_copy, Path(tile.path), folder)
+        exported = partial(self._exported, tile, folder)
+        self._helper.submit(job, exported, exported)
+
+    def _exported(self, tile: Tile, folder: Path, problem: str | None) -> None:
+        self.done += 1
+        if problem:
+            reason = problem if tile.online else self.tr("Its drive is offline")
+            self._problems.append(f"{display.file_name(tile.path)}: {reason}")
+        if self._queue:
+            self._export_next()
+            return
+        count = display.photo_count(self.done - len(self._problems))
+        summary = self.tr("Exported {} to {}").format(count, display.file_name(folder))
+        if self._problems:
+            failures = self.tr("{}, but {} failed. {}")
+            self._notices.warn(failures.format(summary, len(self._problems), self._problems[0]))
+        else:
+            self._notices.tell(summary)
+        self._problems, self.done, self.total = [], 0, 0

@@ -1,0 +1,116 @@
+"""What can be done with the selected files, and with files that are dropped or pasted."""
+
+import itertools
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, Qt, QUrl, Signal, Slot
+from PySide6.QtGui import QDrag, QGuiApplication, QImage
+
+from lare_desktop.core.formats import is_photo_name
+from lare_desktop.gui import desktop, display
+from lare_desktop.gui.gallery import Gallery
+from lare_desktop.gui.notices import Notices
+from lare_desktop.gui.search_box import SearchBox
+from lare_desktop.gui.tiles import Tile
+from lare_desktop.gui.view_model import ViewModel, shown
+
+_MOST_TO_OPEN = 20
+
+
+class FileActions(ViewModel):
+    folders_dropped = Signal(list)
+
+    dragging = shown(False)  # so that the window does not take its own drag for a drop
+
+    def __init__(self, gallery: Gallery, search: SearchBox, notices: Notices, scratch: Path):
+        super().__init__()
+        self._gallery, self._search, self._notices = gallery, search, notices
+        self._pasted_files = (scratch / f"pasted {number}.bmp" for number in itertools.count())
+
+    @Slot()
+    def open(self) -> None:
+        def open_all(paths: list[Path]) -> None:
+            if not all(map(desktop.open_file, paths)):
+                self._notices.warn(self.tr("No app is set up to open this kind of file."))
+
+        if self._gallery.selected > _MOST_TO_OPEN:
+            message = self.tr("Select {} photos or fewer to open them in another app.")
+            self._notices.warn(message.format(_MOST_TO_OPEN))
+        else:
+            self._with_online_paths(open_all)
+
+    @Slot()
+    def reveal(self) -> None:
+        def show(tile: Tile) -> None:
+            for path in self._online_paths([tile]):
+                desktop.reveal(path)
+
+        self._gallery.with_current(show)
+
+    @Slot()
+    def copy(self) -> None:
+        def put(paths: list[Path]) -> None:
+            QGuiApplication.clipboard().setMimeData(desktop.file_list(paths))
+            if len(paths) == self._gallery.selected:
+                self._notices.tell(self.tr("Copied {}").format(display.photo_count(len(paths))))
+
+        self._with_online_paths(put)
+
+    @Slot()
+    def drag(self) -> None:
+        def start(paths: list[Path]) -> None:
+            if not QGuiApplication.mouseButtons() & Qt.MouseButton.LeftButton:
+                return
+            drag = QDrag(self)
+            drag.setMimeData(desktop.file_list(paths))
+            drag.setPixmap(QGuiApplication.windowIcon().pixmap(48))
+            self.dragging = True
+            drag.exec(Qt.DropAction.CopyAction)  # never a move: the originals stay where they are
+            self.dragging = False
+
+        self._with_online_paths(start)
+
+    @Slot()
+    def choose_example(self) -> None:
+        desktop.choose_file(self.tr("Search by a picture"), self._search.find_like_file)
+
+    @Slot(result=bool)
+    def paste(self) -> bool:
+        """Searches by the picture on the clipboard. False if it holds none."""
+        data = QGuiApplication.clipboard().mimeData() or QMimeData()
+        files = [desktop.path_of(url) for url in data.urls() if url.isLocalFile()]
+        if photos := [file for file in files if is_photo_name(file.name)]:
+            self._search.find_like_file(photos[0])
+            return True
+        if data.hasImage():
+            file = next(self._pasted_files)
+            QImage(data.imageData()).save(str(file))
+            self._search.find_like_file(file, self.tr("Pasted picture"))
+        return data.hasImage()
+
+    @Slot(str)
+    def drop_files(self, uri_list: str) -> None:
+        """Folders are added to the library; a file is searched by."""
+        urls = [QUrl.fromEncoded(line.encode()) for line in uri_list.splitlines()]
+        paths = [desktop.path_of(url) for url in urls if url.isLocalFile()]
+        if folders := [path for path in paths if path.is_dir()]:
+            self.folders_dropped.emit(folders)
+        elif paths:
+            self._search.find_like_file(paths[0])
+        else:
+            self._notices.warn(self.tr("LARE stays offline. Copy the picture and paste it here."))
+
+    def _with_online_paths(self, use: Callable[[list[Path]], None]) -> None:
+        def deliver(tiles: list[Tile]) -> None:
+            if paths := self._online_paths(tiles):
+                use(paths)
+
+        self._gallery.with_selected(deliver)
+
+    def _online_paths(self, tiles: list[Tile]) -> list[Path]:
+        paths = [Path(tile.path) for tile in tiles if tile.online]
+        if away := len(tiles) - len(paths):
+            message = self.tr("Left out {} on a drive that is offline.")
+            self._notices.warn(message.format(display.photo_count(away)))
+        return paths

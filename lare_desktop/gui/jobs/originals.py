@@ -1,0 +1,55 @@
+"""Decoding the user's own files, in a helper that a bad one may crash."""
+
+from __future__ import annotations
+
+import math
+import os
+import pickle
+import tempfile
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lare_desktop.core.geometry import WHOLE, Box
+from lare_desktop.gui.jobs.process import library
+from lare_desktop.gui.tiles import Tile
+
+if TYPE_CHECKING:
+    from lare_desktop.photos.decode import Photo
+
+_PREVIEW_SIDE = 128
+
+
+def render(tile: Tile, region: Box, longest: int) -> bytes:
+    """A JPEG of that region, `longest` pixels long if the original has so many."""
+    available = max(region.width * tile.width, region.height * tile.height)
+    # Decoders reduce by powers of two, and in such steps panning finds the photo decoded already.
+    reduction = 2 ** max(math.floor(math.log2(available / longest)), 0)
+    short_side = min(tile.width, tile.height) // reduction if reduction > 1 else None
+    photo = _decoded(tile.path, os.stat(tile.path).st_mtime_ns, short_side)
+    return photo.crop_jpeg(region, longest)
+
+
+def example_from_file(path: Path, box: Box | None = None) -> tuple[bytes, bytes]:
+    """The pickled Example, and a small JPEG of what it shows."""
+    from lare_desktop.photos.decode import INDEX_SIDE, decode
+
+    preview = decode(path, INDEX_SIDE).crop_jpeg(box or WHOLE, _PREVIEW_SIDE)
+    return pickle.dumps(library().encode_example(path, box)), preview
+
+
+def example_from_library(tile: Tile, box: Box | None) -> tuple[bytes, bytes]:
+    """The thumbnail stands in for an original whose drive is away."""
+    if tile.online:
+        return example_from_file(Path(tile.path), box)
+    with tempfile.TemporaryDirectory() as folder:
+        stand_in = Path(folder, "thumbnail.jpg")
+        stand_in.write_bytes(library().thumbnail(tile.picture) or b"")
+        return example_from_file(stand_in, box)
+
+
+@lru_cache(maxsize=1)
+def _decoded(path: str, modified: int, short_side: int | None) -> Photo:
+    from lare_desktop.photos.decode import decode
+
+    return decode(Path(path), short_side)

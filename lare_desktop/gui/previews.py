@@ -1,0 +1,116 @@
+"""The grid's pixels: thumbnails at once, then sharper renderings from the originals."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Signal
+
+from lare_desktop.core.geometry import Box
+from lare_desktop.gui.display import image_url
+from lare_desktop.gui.helper import Helpers
+from lare_desktop.gui.jobs import browsing, originals
+from lare_desktop.gui.tiles import Tile
+from lare_desktop.gui.view_model import ViewModel
+
+_CACHE_BYTES = 24_000_000  # for thumbnails, and as much again for renderings
+_BATCH = 24
+_SETTLE_MILLISECONDS = 300
+
+
+class Rendering(NamedTuple):
+    tile: Tile
+    region: Box
+    longest: int
+
+    @property
+    def key(self) -> Hashable:
+        return self.tile.picture, self.region, self.longest
+
+
+class UrlCache:
+    """Image URLs up to a total length. The least recently used go first."""
+
+    def __init__(self, limit: int = _CACHE_BYTES) -> None:
+        self._urls: OrderedDict[Hashable, str] = OrderedDict()
+        self._room = limit
+
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._urls
+
+    def get(self, key: Hashable) -> str:
+        if key in self._urls:
+            self._urls.move_to_end(key)
+        return self._urls.get(key, "")
+
+    def put(self, key: Hashable, jpeg: bytes | None) -> None:
+        self._room += len(self._urls.pop(key, ""))
+        self._urls[key] = url = image_url(jpeg) if jpeg else ""
+        self._room -= len(url)
+        while self._room < 0:
+            self._room += len(self._urls.popitem(last=False)[1])
+
+
+class Previews(ViewModel):
+    """Fetches only what is wanted now, so tiles that were scrolled past cost nothing."""
+
+    arrived = Signal()
+
+    def __init__(self, helpers: Helpers) -> None:
+        super().__init__()
+        self._helpers = helpers
+        self.thumbnails = UrlCache()
+        self.renderings = UrlCache()
+        self._fetching = self._rendering = False
+        self._wanted: Sequence[Rendering] = ()
+        self._waiting: list[Rendering] = []
+        self._settled = self.timer(_SETTLE_MILLISECONDS, self._render_next)
+
+    def want(self, pictures: Sequence[int], renderings: Sequence[Rendering]) -> None:
+        missing = [picture for picture in pictures if picture not in self.thumbnails][:_BATCH]
+        if missing and not self._fetching:
+            self._fetching = True
+            self._helpers.catalogue.submit(
+                partial(browsing.thumbnails, missing),
+                self._keep_thumbnails,
+                lambda _: self._keep_thumbnails(dict.fromkeys(missing)),
+            )
+        if renderings != self._wanted:
+            self._wanted, self._waiting = renderings, list(renderings)
+            self._settled.start()
+
+    def with_thumbnail(self, picture: int, use: Callable[[str], object]) -> None:
+        def keep(found: dict[int, bytes | None]) -> None:
+            self.thumbnails.put(picture, found[picture])
+            use(self.thumbnails.get(picture))
+
+        if picture in self.thumbnails:
+            use(self.thumbnails.get(picture))
+        else:
+            self._helpers.catalogue.submit(partial(browsing.thumbnails, [picture]), keep)
+
+    def _keep_thumbnails(self, found: dict[int, bytes | None]) -> None:
+        self._fetching = False
+        for picture, jpeg in found.items():
+            self.thumbnails.put(picture, jpeg)
+        self.arrived.emit()
+
+    def _render_next(self) -> None:
+        if self._rendering or self._settled.isActive():
+            return
+        self._waiting = [each for each in self._waiting if each.key not in self.renderings]
+        if self._waiting:
+            self._rendering = True
+            wanted = self._waiting.pop(0)
+            keep = partial(self._keep_rendering, wanted)
+            # A file that cannot be read keeps its thumbnail; the viewer gives the reason.
+            self._helpers.originals.submit(
+                partial(originals.render, *wanted), keep, lambda _: keep(None)
+            )
+
+    def _keep_rendering(self, rendering: Rendering, jpeg: bytes | None) -> None:
+        self._rendering = False
+        self.renderings.put(rendering.key, jpeg)
+        self.arrived.emit()
+        self._render_next()

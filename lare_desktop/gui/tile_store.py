@@ -1,0 +1,69 @@
+"""Tiles for keys, fetched on demand, so that a listing of any length takes little memory."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from lare_desktop.gui.helper import Helper
+from lare_desktop.gui.jobs import browsing
+from lare_desktop.gui.tiles import Key, Listing, Tile
+
+_KEPT = 4000
+_BATCH = 500
+
+
+class TileStore(QObject):
+    arrived = Signal()
+
+    def __init__(self, catalogue: Helper) -> None:
+        super().__init__()
+        self._catalogue = catalogue
+        self._listing = Listing()
+        self._fresh: dict[Key, Tile | None] = {}
+        self._stale: dict[Key, Tile | None] = {}  # shown until their fresh ones arrive
+        self._fetching = False
+
+    def use(self, listing: Listing) -> None:
+        self._listing = listing
+        self._retire()
+
+    def get(self, key: Key) -> Tile | None:
+        return self._listing.tiles.get(key) or self._fresh.get(key, self._stale.get(key))
+
+    def want(self, keys: Sequence[Key]) -> None:
+        def keep(found: dict[Key, Tile | None]) -> None:
+            self._fetching = False
+            if len(self._fresh) > _KEPT:
+                self._retire()
+            self._fresh |= found
+            self.arrived.emit()
+
+        if (missing := self._missing(keys)) and not self._fetching:
+            self._fetching = True
+            job = partial(browsing.tiles, missing)
+            self._catalogue.submit(job, keep, lambda _: keep(dict.fromkeys(missing)))
+
+    def resolve(self, keys: Sequence[Key], use: Callable[[list[Tile]], object]) -> None:
+        """Calls `use` with the tiles of all the keys: at once if they are at hand."""
+        known = {**self._fresh, **self._listing.tiles}
+        tiles: list[Tile] = []
+
+        def carry_on(start: int, found: dict[Key, Tile | None]) -> None:
+            for first in range(start, len(keys), _BATCH):
+                batch = keys[first : first + _BATCH]
+                if missing := [key for key in batch if key not in known and key not in found]:
+                    job = partial(browsing.tiles, missing)
+                    self._catalogue.submit(job, partial(carry_on, first))
+                    return
+                tiles.extend(tile for key in batch if (tile := known.get(key) or found.get(key)))
+            use(tiles)
+
+        carry_on(0, {})
+
+    def _missing(self, keys: Sequence[Key]) -> list[Key]:
+        return [key for key in keys if key not in self._listing.tiles and key not in self._fresh]
+
+    def _retire(self) -> None:
+        if self._fresh:
+            self._stale, self._fresh = self._fresh, {}

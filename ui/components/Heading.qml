@@ -1,0 +1,8 @@
+import QtQuick
+import QtQuick.Layouts
+
+Label {
+    Layout.fillWidth: true
+    font.weight: Font.DemiBold
+    Accessible.role: Accessible.Heading
+}

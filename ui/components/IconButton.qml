@@ -1,0 +1,4 @@
+Button {
+    iconOnly: true
+    flat: true
+}

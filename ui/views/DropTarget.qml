@@ -1,0 +1,37 @@
+import QtQuick
+import Lare
+import "../components"
+
+DropArea {
+    id: target
+
+    enabled: !App.files.dragging
+    onEntered: drag => drag.accepted = drag.hasUrls
+    onDropped: drop => {
+        App.viewer.close();
+        App.files.drop_files(drop.getDataAsString("text/uri-list"));
+        drop.accept(Qt.CopyAction); // a move would have the other app delete the file
+    }
+
+    Loader {
+        anchors.fill: parent
+        active: target.containsDrag
+        sourceComponent: Rectangle {
+            color: Qt.alpha(Theme.canvas, 0.94)
+
+            Rectangle {
+                anchors.fill: parent
+                anchors.margins: 14
+                radius: 16
+                color: "transparent"
+                border.width: 2
+                border.color: Theme.accent
+            }
+            EmptyState {
+                glyph: "photo"
+                title: qsTr("Drop a picture to search by it")
+                text: qsTr("Or drop a folder to add it to the library.")
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+pragma ComponentBehavior: Bound
+import QtQuick
+import QtQuick.Layouts
+import Lare
+import ".."
+import "../../components"
+
+ScrollColumn {
+    topPadding: 4
+
+    Note {
+        text: App.settings.switching ? qsTr("A new index is being built. The old one answers searches until it is ready.") : qsTr("Another method or model means indexing again. LARE first says how long that will take.")
+    }
+    DownloadCard {}
+
+    Heading {
+        Layout.topMargin: 6
+        text: qsTr("Method")
+    }
+    Card {
+        component Method: Choice {
+            required property string method
+
+            on: App.settings.method === method
+            onClicked: App.settings.switch_to(App.settings.model, method)
+        }
+
+        Method {
+            method: "lare"
+            text: qsTr("Standard")
+            note: qsTr("Finds small things and shows where they are")
+            aside: qsTr("Recommended")
+        }
+        Method {
+            method: "thorough"
+            text: qsTr("Thorough")
+            note: qsTr("Looks closely at more of each photo; best with a graphics card")
+        }
+        Method {
+            method: "global"
+            text: qsTr("Whole photo only")
+            note: qsTr("Quickest to index, but misses small things and draws no boxes")
+        }
+        Method {
+            method: "paper"
+            text: qsTr("As published")
+            note: qsTr("The research paper’s own recipe, for comparison")
+        }
+    }
+
+    Heading {
+        Layout.topMargin: 14
+        text: qsTr("Model")
+    }
+    Card {
+        Repeater {
+            model: App.settings.models
+
+            Choice {
+                required property var modelData
+
+                text: modelData.title
+                note: modelData.multilingual ? qsTr("Many languages") : qsTr("English")
+                aside: modelData.installed ? qsTr("On this computer") : qsTr("%1 download").arg(modelData.size)
+                on: App.settings.model === modelData.id
+                onClicked: App.settings.switch_to(modelData.id, App.settings.method)
+            }
+        }
+    }
+}
