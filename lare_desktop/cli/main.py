@@ -38,6 +38,13 @@ class _Commands(TyperGroup):
         except LareError as error:
             tell(f"lare: {error}")
             raise typer.Exit(2 if isinstance(error, UsageError) else 1) from error
+        except BrokenPipeError:  # as after `| head`, which typer passes over in silence
+            raise
+        except OSError as error:
+            tell(
+                f"lare: {error.filename}: {error.strerror}" if error.filename else f"lare: {error}"
+            )
+            raise typer.Exit(1) from error
 
 
 app = typer.Typer(

@@ -38,7 +38,7 @@ def describe(progress: "Progress") -> tuple[str, str]:
 
 @contextmanager
 def indexing_bar() -> Iterator[Callable[["Progress"], None]]:
-    with _bar() as show:
+    with progress_bar() as show:
 
         def report(progress: "Progress") -> None:
             if progress.state != "stopped":
@@ -50,7 +50,7 @@ def indexing_bar() -> Iterator[Callable[["Progress"], None]]:
 
 @contextmanager
 def install_bar(model: str) -> Iterator[Callable[["InstallProgress"], None]]:
-    with _bar() as show:
+    with progress_bar() as show:
 
         def report(progress: "InstallProgress") -> None:
             if progress.step == "download":
@@ -63,7 +63,8 @@ def install_bar(model: str) -> Iterator[Callable[["InstallProgress"], None]]:
 
 
 @contextmanager
-def _bar() -> Iterator[Callable[[str, str, int, int], None]]:
+def progress_bar() -> Iterator[Callable[[str, str, int, int], None]]:
+    """Gives a function to call with a title, a detail, and the amounts done and in all."""
     if not sys.stderr.isatty():
         yield _Log().show
         return

@@ -60,11 +60,11 @@ class Scanner:
         for root in sorted(self._roots.values(), key=urgency):
             self._walk(root, deep=True)
 
-    def scan(self, directories: Iterable[str]) -> None:
-        """Scans these directories, and whatever is new below them. It follows a `scan_all`."""
+    def scan(self, directories: Iterable[str], *, deep: bool = False) -> None:
+        """Scans these directories, and below them what is new or, if `deep`, everything."""
         for path in sorted(set(directories)):  # parents first: they know which names are gone
             if nearest := self._nearest_known(path):
-                self._walk(nearest, deep=False)
+                self._walk(nearest, deep=deep)
 
     def _nearest_known(self, path: str) -> Directory | None:
         for step in map(str, (Path(path), *Path(path).parents)):
@@ -122,8 +122,6 @@ class Scanner:
                 changes.removed_directories.append(child)
         if found != known or changes:
             record_changes(self._db, changes, self._report)
-        if known and not known.online:
-            queue.retry_failures(self._db)
 
         deep = deep or known is None or known.identity != identity
         return [

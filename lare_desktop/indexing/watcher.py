@@ -87,12 +87,14 @@ class Watcher:
         try:
             while True:
                 wanted, ticket = self._next_scan()
+                unwatched: list[str] = []
                 if hints:  # before scanning, so that no change falls between the two
-                    wanted.update(hints.watch(folder.path for folder in folders.list_folders(db)))
-                    wanted.update(self._remounted(db))
+                    unwatched = hints.watch(folder.path for folder in folders.list_folders(db))
+                    unwatched += self._remounted(db)
                 if None in wanted:
                     self._scan_all(scanner)
                 else:
+                    scanner.scan(unwatched, deep=True)
                     scanner.scan(filter(None, wanted))
                 if wanted:
                     self._send(ScanFinished(ticket))
@@ -128,7 +130,7 @@ class Watcher:
 
     def _remounted(self, db: Database) -> list[str]:
         before, self._mounts = self._mounts, {p: identity_of(p) for p in tree.mount_points(db)}
-        return [path for path, now in self._mounts.items() if before.get(path, "") != now]
+        return [path for path, now in self._mounts.items() if before.get(path, now) != now]
 
     def _wait_while_paused(self) -> None:
         with self._wake:

@@ -14,17 +14,6 @@ from lare_desktop.store import database, profiles, queue, vectors
 from lare_desktop.store.database import Database, rows, transaction
 
 _DAMAGE = (apsw.CorruptError, apsw.SQLError, apsw.IOError, UnicodeError, json.JSONDecodeError)
-# Each after the tables that it refers to.
-_PLAIN_TABLES = (
-    "settings",
-    "folders",
-    "directories",
-    "places",
-    "pictures",
-    "thumbnails",
-    "contents",
-    "files",
-)
 _MOST_FAILED_READS = 20_000  # in a row; the stride grows, so they pass over ten million rows
 
 
@@ -46,7 +35,10 @@ def salvage(damaged: Path, new: Path) -> None:
                 "index them into a new library."
             )
         with database.explained(new), closing(database.connect(new)) as db, transaction(db):
-            for table in _PLAIN_TABLES:
+            for table in ("settings", "folders", "directories", "places", "pictures"):
+                _copy_table(old, db, table)
+            _stand_in_for_lost_pictures(old, db)
+            for table in ("thumbnails", "contents", "files"):
                 _copy_table(old, db, table)
             _copy_vectors(old, db)
             _forget_contents_without_thumbnail(db)
@@ -60,18 +52,27 @@ def _copy_table(old: Database, db: Database, table: str) -> None:
             db.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
 
 
+def _stand_in_for_lost_pictures(old: Database, db: Database) -> None:
+    """Without its pixel hash, a picture's vectors still serve every file that is not retagged."""
+    db.executemany(
+        "INSERT OR IGNORE INTO pictures (id, pixel_hash) VALUES (?, randomblob(32))",
+        (row for row in _readable_rows(old, "contents", "picture_id") if isinstance(row[0], int)),
+    )
+
+
 def _copy_vectors(old: Database, db: Database) -> None:
     columns = "id, fingerprint, model, method, dimensions, definition"
     copied: dict[int, profiles.StoredProfile] = {}
     for old_id, fingerprint, *fields in _readable_rows(old, "profiles", columns):
         if (profile := Profile(*fields)).fingerprint == fingerprint:
             copied[old_id] = profiles.add_profile(db, profile)
-    for old_id, picture in _readable_rows(old, "vectors", "profile_id, picture_id"):
+    columns = "profile_id, picture_id, checksum"
+    for old_id, picture, checksum in _readable_rows(old, "vectors", columns):
         if old_id in copied and rows(db, "SELECT 1 FROM pictures WHERE id = ?", picture):
             found = None
             with suppress(*_DAMAGE, TypeError):
                 found = vectors.read_vectors(old, old_id, picture)
-            if found and found.whole.any():
+            if found and vectors.checksum(found) == checksum:
                 vectors.write_vectors(db, copied[old_id].id, picture, found)
     for chosen in _readable_rows(old, "state", "active_profile, target_profile"):
         for old_id in filter(copied.__contains__, chosen):

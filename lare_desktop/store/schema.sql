@@ -147,6 +147,7 @@ CREATE TABLE vectors (
     refined INTEGER NOT NULL,
     crops TEXT NOT NULL, -- a JSON list of boxes
     size INTEGER NOT NULL, -- bytes of the whole-photo and region vectors
+    checksum INTEGER NOT NULL, -- their CRC-32: SQLite cannot tell when a blob is garbled
     UNIQUE (profile_id, picture_id),
     UNIQUE (profile_id, slot)
 ) STRICT;

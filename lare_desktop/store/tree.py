@@ -115,6 +115,11 @@ def set_offline(db: Database, top: Directory) -> None:
     """Marks everything from here down as out of reach. None of it will expire."""
     bindings = (top.folder_id, *span(top.path))
     db.execute("UPDATE folders SET online = 0 WHERE path = ? AND online", (os.fsencode(top.path),))
+    db.execute(  # a file that could not be read was not at fault after all
+        "UPDATE files SET failure = NULL, stage = 1"
+        f" WHERE failure IS NOT NULL AND unread AND {_BELOW}",
+        bindings,
+    )
     db.execute(f"UPDATE files SET online = 0 WHERE online AND {_BELOW}", bindings)
     db.execute(
         f"UPDATE directories SET online = 0 WHERE online AND folder_id = ? AND {WITHIN}", bindings

@@ -1,6 +1,7 @@
 """Reading, writing and removing the vectors of one picture."""
 
 import json
+import zlib
 
 import numpy as np
 
@@ -36,6 +37,10 @@ def parse_crops(crops: str) -> tuple[Box, ...]:
     return tuple(Box(*box) for box in json.loads(crops))
 
 
+def checksum(vectors: PhotoVectors) -> int:
+    return zlib.crc32(vectors.whole.astype(np.float32).tobytes() + vectors.regions)
+
+
 def write_vectors(db: Database, profile_id: int, picture_id: int, vectors: PhotoVectors) -> None:
     """Stores or replaces a picture's vectors. Call it inside a transaction."""
     table, whole = whole_table(profile_id), vectors.whole.astype(np.float32).tobytes()
@@ -47,9 +52,10 @@ def write_vectors(db: Database, profile_id: int, picture_id: int, vectors: Photo
         db.execute(f"INSERT INTO {table} (rowid, embedding) VALUES (?, ?)", (slot, whole))
     vector_id = value(
         db,
-        "INSERT INTO vectors (profile_id, picture_id, slot, revision, refined, crops, size)"
-        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (profile_id, picture_id)"
-        " DO UPDATE SET revision = ?4, refined = ?5, crops = ?6, size = ?7 RETURNING id",
+        "INSERT INTO vectors (profile_id, picture_id, slot, revision, refined, crops, size,"
+        " checksum) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (profile_id, picture_id)"
+        " DO UPDATE SET revision = ?4, refined = ?5, crops = ?6, size = ?7, checksum = ?8"
+        " RETURNING id",
         profile_id,
         picture_id,
         slot,
@@ -57,6 +63,7 @@ def write_vectors(db: Database, profile_id: int, picture_id: int, vectors: Photo
         vectors.refined,
         json.dumps([[float(edge) for edge in box] for box in vectors.crops]),
         len(whole) + len(vectors.regions),
+        checksum(vectors),
     )
     db.execute("REPLACE INTO regions VALUES (?, ?)", (vector_id, vectors.regions))
     requeue(db, "picture_id = ?", picture_id)
