@@ -18,6 +18,7 @@ from lare_desktop.photos.tag_sources import image_tags
 
 _END_OF_JPEG = b"\xff\xd9"
 _HEADER_BYTES = 1 << 16
+_EXTENT = re.compile(rb"\0\0\0\x14ispe\0{4}(.{8})", re.DOTALL)
 _AVIF_CODE_POINTS = re.compile(rb"colrnclx\0(.)\0(.)", re.DOTALL)
 _PNG_CODE_POINTS = re.compile(rb"\0\0\0\x04cICP(.)(.)", re.DOTALL)
 
@@ -75,12 +76,18 @@ def read_bmp(file: BinaryIO, request: Request) -> Stored:
 def read_webp(file: BinaryIO, request: Request) -> Stored:
     from PIL import WebPImagePlugin
 
-    return _read_whole(WebPImagePlugin.WebPImageFile(file), "webp", request, bytes_per_pixel=16)
+    class FirstFrame(WebPImagePlugin.WebPImageFile):
+        def load_prepare(self) -> None:
+            vars(self).pop("_decoder", None)  # it holds two full-size canvases for later frames
+            super().load_prepare()
+
+    return _read_whole(FirstFrame(file), "webp", request, bytes_per_pixel=12)
 
 
 def read_avif(file: BinaryIO, request: Request) -> Stored:
     from PIL import AvifImagePlugin
 
+    check_extents(peek_header(file))
     colour = _code_points(file, _AVIF_CODE_POINTS)
     stored = _read_whole(AvifImagePlugin.AvifImageFile(file), "avif", request, bytes_per_pixel=13)
     return replace(stored, colour=stored.colour or colour)
@@ -112,10 +119,16 @@ def describe(image: Image.Image, format_name: str) -> Stored:
     return Stored(image, format_name, image.size, tags, tags.orientation, colour)
 
 
-def find_in_header(file: BinaryIO, pattern: re.Pattern[bytes]) -> re.Match[bytes] | None:
-    found = pattern.search(file.read(_HEADER_BYTES))
+def peek_header(file: BinaryIO) -> bytes:
+    header = file.read(_HEADER_BYTES)
     file.seek(0)
-    return found
+    return header
+
+
+def check_extents(header: bytes) -> None:
+    """The pixel limit for AVIF and HEIF, whose decoders would only call such a file invalid."""
+    for extent in _EXTENT.findall(header):
+        check_pixel_limit(struct.unpack(">II", extent))
 
 
 def _read_whole(
@@ -139,13 +152,13 @@ def _load_what_there_is(image: ImageFile.ImageFile) -> bool:
 
 
 def _check_something_shows(image: Image.Image) -> None:
-    if image.getcolors(1):
+    if image.resize((32, 32), Image.Resampling.NEAREST).getcolors(1):
         raise PhotoError("damaged or cut short, with nothing that can be shown")
 
 
 def _code_points(file: BinaryIO, pattern: re.Pattern[bytes]) -> CodePoints | None:
     """Pillow does not report these."""
-    found = find_in_header(file, pattern)
+    found = pattern.search(peek_header(file))
     return CodePoints(ord(found[1]), ord(found[2])) if found else None
 
 

@@ -8,9 +8,10 @@ from typing import BinaryIO
 from PIL import Image
 
 from lare_desktop.core.errors import PhotoError
+from lare_desktop.core.formats import MAX_PIXELS
 from lare_desktop.core.metadata import Metadata
 from lare_desktop.photos import colour, readers
-from lare_desktop.photos.memory import Request
+from lare_desktop.photos.memory import TOO_LARGE, Request
 from lare_desktop.photos.photo import Photo
 from lare_desktop.photos.stored import Raster, Stored
 
@@ -29,8 +30,11 @@ _TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 
-Image.MAX_IMAGE_PIXELS = None  # the readers apply our own, higher limit
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS  # Pillow's default refuses a 200-megapixel phone photo
+# The C allocator keeps freed blocks of up to 32 MB for each thread; larger ones it gives back.
+Image.core.set_block_size(64 << 20)  # type: ignore[attr-defined]
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")  # about untidy tags
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # we refuse those
 
 
 def decode(source: bytes | Path, short_side: int | None) -> Photo:
@@ -57,6 +61,8 @@ def _decode(file: BinaryIO, request: Request) -> Photo:
             image = image.transpose(_TURNS[orientation])
     except PhotoError:
         raise
+    except Image.DecompressionBombError as error:
+        raise PhotoError(TOO_LARGE) from error
     except MemoryError as error:
         raise PhotoError("too large for the free memory") from error
     except Exception as error:  # decoders raise almost anything on damaged input

@@ -1,6 +1,5 @@
 """The reader for HEIC, HEIF and HIF."""
 
-import re
 from dataclasses import replace
 from typing import BinaryIO
 
@@ -9,15 +8,13 @@ import pillow_heif
 from pillow_heif.as_plugin import HeifImageFile
 
 from lare_desktop.photos.colour import CodePoints
-from lare_desktop.photos.common_formats import describe, find_in_header
+from lare_desktop.photos.common_formats import check_extents, describe, peek_header
 from lare_desktop.photos.memory import Request, check_pixel_limit
 from lare_desktop.photos.stored import Raster, Stored
 
-_ROTATION_OR_MIRROR = re.compile(rb"\0\0\0\x09(?:irot|imir)")
-
 
 def read_heif(file: BinaryIO, request: Request) -> Stored:
-    container_turns = find_in_header(file, _ROTATION_OR_MIRROR)
+    check_extents(peek_header(file))
     image = HeifImageFile(file)  # type: ignore[no-untyped-call]
     check_pixel_limit(image.size)
     stored = describe(image, "heic")
@@ -27,9 +24,15 @@ def read_heif(file: BinaryIO, request: Request) -> Stored:
     # libheif applies the container's rotation, which EXIF normally repeats. Some camera apps write
     # EXIF's alone: that counts if the picture still lies as a sensor does, wider than tall.
     orientation = image.info["original_orientation"]
-    if container_turns or image.width < image.height or orientation not in range(2, 9):
+    if orientation not in range(2, 9) or image.width < image.height or _container_turns(file):
         orientation = 1
     return replace(stored, raster=_raster(image, file, request), orientation=orientation)
+
+
+def _container_turns(file: BinaryIO) -> bool:
+    file.seek(0)
+    data = file.read()  # Samsung's phones put these boxes after the pixels
+    return b"\0\0\0\x09irot" in data or b"\0\0\0\x09imir" in data
 
 
 def _raster(image: HeifImageFile, file: BinaryIO, request: Request) -> Raster:

@@ -1,10 +1,13 @@
 """The reader for JPEG XL."""
 
 import io
+import re
 import struct
+from contextlib import suppress
 from dataclasses import replace
 from typing import BinaryIO
 
+import brotli  # type: ignore[import-untyped]
 import numpy as np
 import pillow_jxl
 from PIL import Image
@@ -14,6 +17,8 @@ from lare_desktop.photos.memory import Request, Size, check_pixel_limit
 from lare_desktop.photos.stored import Raster, Stored
 
 _CODESTREAM = b"\xff\x0a"
+_TIFF = re.compile(rb"(?:II\*\0|MM\0\*).*", re.DOTALL)
+_LARGEST_TAGS = 1 << 22
 _ASPECT_RATIOS = ((1, 1), (12, 10), (4, 3), (3, 2), (16, 9), (5, 4), (2, 1))
 
 
@@ -26,11 +31,11 @@ def read_jpeg_xl(file: BinaryIO, request: Request) -> Stored:
     if is_jpeg:  # a recompressed JPEG comes back as the original file
         return replace(read_jpeg(io.BytesIO(decoded), request), format="jxl")
     size = (info.width, info.height)
-    contents = {bytes(box.box_type): bytes(box.data) for box in boxes}
+    contents = dict(_unpacked(bytes(box.box_type), bytes(box.data)) for box in boxes)
     carrier = Image.Image()
     carrier.info = {"icc_profile": profile, "xmp": contents.get(b"xml ")}
-    if exif := contents.get(b"Exif"):
-        carrier.info["exif"] = exif[4 + int.from_bytes(exif[:4]) :]
+    if exif := _TIFF.search(contents.get(b"Exif", b"")):
+        carrier.info["exif"] = exif[0]
     raster: Raster
     if info.mode in ("RGB", "RGBA"):
         raster = np.frombuffer(decoded, np.uint8).reshape(info.height, info.width, -1)
@@ -38,6 +43,15 @@ def read_jpeg_xl(file: BinaryIO, request: Request) -> Stored:
         raster = Image.frombytes(info.mode.replace("F;16", "F"), size, decoded)
     # libjxl applies the codestream's orientation, which EXIF only repeats.
     return replace(describe(carrier, "jxl"), raster=raster, full_size=size, orientation=1)
+
+
+def _unpacked(name: bytes, data: bytes) -> tuple[bytes, bytes]:
+    """The reference encoder compresses the boxes that hold tags."""
+    if name == b"brob":
+        with suppress(brotli.error):
+            tags = brotli.Decompressor().process(data[4:], output_buffer_limit=_LARGEST_TAGS)
+            return data[:4], tags
+    return name, data
 
 
 def _claimed_size(data: bytes) -> Size:

@@ -9,6 +9,8 @@ from lare_desktop.core.formats import MAX_PIXELS
 
 Size = tuple[int, int]  # width, height
 
+TOO_LARGE = f"too large: photos must be under {MAX_PIXELS // 1_000_000} megapixels"
+
 _MEGABYTE = 1_000_000
 
 
@@ -61,7 +63,4 @@ class Request:
 def check_pixel_limit(size: Size) -> None:
     width, height = size
     if width * height >= MAX_PIXELS:
-        raise PhotoError(
-            f"too large: {width} x {height} pixels, and photos must be under "
-            f"{MAX_PIXELS // 1_000_000} megapixels"
-        )
+        raise PhotoError(f"{TOO_LARGE}, and this one claims {width} x {height}")

@@ -69,7 +69,7 @@ def _span(start: float, end: float, length: int) -> tuple[int, int]:
 
 def _scaled(image: Image.Image, scale: float) -> Image.Image:
     size = (max(round(image.width * scale), 1), max(round(image.height * scale), 1))
-    return image.resize(size, Image.Resampling.BICUBIC, reducing_gap=3)
+    return image.resize(size, Image.Resampling.HAMMING, reducing_gap=3)
 
 
 def _jpeg(image: Image.Image, quality: int) -> bytes:

@@ -77,10 +77,11 @@ def _read_tiff_or_raw(file: BinaryIO, request: Request) -> Stored:
     width, height = page.get(Base.ImageWidth, 0), page.get(Base.ImageLength, 0)
     is_sensor_data = page.get(Base.PhotometricInterpretation) in _SENSOR_DATA
     has_camera = Base.Make in page
-    if Base.DNGVersion in page or is_sensor_data or (has_camera and not (width and height)):
+    is_thumbnail = not (width and height and common_formats.is_full_page(page))
+    has_sensor_page = has_camera and is_thumbnail and Base.SubIFDs in page
+    if Base.DNGVersion in page or is_sensor_data or has_sensor_page:
         return _read_known_raw(file, request)
-    is_small = has_camera and max(width, height) <= _LARGEST_RAW_THUMBNAIL
-    if is_small or not common_formats.is_full_page(page):
+    if is_thumbnail or (has_camera and max(width, height) <= _LARGEST_RAW_THUMBNAIL):
         stored = _try_raw(file, request)
         # LibRaw takes some plain TIFFs for sensor data, but then finds nothing larger in them.
         if stored and stored.full_size[0] * stored.full_size[1] > width * height:

@@ -13,6 +13,7 @@ from PIL.ExifTags import Base
 from lare_desktop.photos.tags import Tags
 
 _RAW_HEADER_BYTES = 1 << 18
+_RAF_PREVIEW_POINTER = 84
 _IPTC_RESOURCE = 0x0404
 _IPTC_DATE = re.compile(rb"\x1c\x02\x37\0\x08(\d{8})")
 _IPTC_TIME = re.compile(rb"\x1c\x02\x3c\0.(\d\d)(\d\d)(\d\d)", re.DOTALL)
@@ -34,13 +35,18 @@ def image_tags(image: Image.Image) -> Tags:
 
 
 def raw_tags(data: bytes) -> Tags:
-    """Empty where the tags are in the preview instead, as in Fujifilm's and Sigma's files."""
+    """Empty where the tags are in the preview instead, as in Sigma's files."""
     tags = Tags()
     with suppress(Exception):
         if data[4:12] == b"ftypcrx ":
             _add_cr3_tags(tags, data[:_RAW_HEADER_BYTES])
         elif data[6:14] == b"HEAPCCDR":
             _add_ciff_tags(tags, data)
+        elif data.startswith(b"FUJIFILM"):
+            start, length = struct.unpack_from(">II", data, _RAF_PREVIEW_POINTER)
+            return image_tags(
+                JpegImagePlugin.JpegImageFile(io.BytesIO(data[start : start + length]))
+            )
         elif data.startswith(b"\0MRM"):
             tags.add_exif(tiff_directory(io.BytesIO(data[data.index(b"\0TTW") + 8 :])))
         elif data.startswith((b"II", b"MM")):

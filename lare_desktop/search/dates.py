@@ -1,5 +1,6 @@
 """Dates as people type them, read as the period that each one names."""
 
+import calendar
 import re
 from datetime import datetime, timedelta
 
@@ -20,6 +21,10 @@ _PART = re.compile(r"[0-9]+|[a-z]+")
 _EXAMPLES = "try 2019, 2019-06, June 2019, 2019-06-01 or 2019..2021"
 
 
+class NotADate(UsageError):
+    """The text is something else, rather than a date that is incomplete or wrong."""
+
+
 def date_range(text: str) -> tuple[datetime | None, datetime | None]:
     """A period, or from the start of one to the end of another. An open end is None."""
     if years := re.fullmatch(r"([0-9]{4})[-–]([0-9]{4})", text):
@@ -31,7 +36,8 @@ def date_range(text: str) -> tuple[datetime | None, datetime | None]:
     if not first and not last:
         raise UsageError(f"A range of dates needs a start or an end: {_EXAMPLES}.")
     if last and first.lower() in _MONTHS:  # June..August 2019
-        first = f"{first} {period(last)[0].year}"
+        closing = period(last)[0]
+        first = f"{first} {closing.year - (_MONTHS[first.lower()] > closing.month)}"
     start = period(first)[0] if first else None
     end = period(last)[1] if last else None
     if start and end and start >= end:
@@ -47,10 +53,20 @@ def period(text: str) -> Period:
     if recent := _recent(lowered):
         return recent
     numbers = _year_month_day(text, lowered)
-    try:
-        return _calendar_period(*numbers)
-    except (ValueError, OverflowError) as error:
-        raise UsageError(f"The date {text!r} is impossible: {error}.") from error
+    if fault := _fault(*numbers):
+        raise UsageError(f"The date {text!r} is impossible: {fault}.")
+    return _calendar_period(*numbers)
+
+
+def _fault(year: int, month: int = 1, day: int = 1) -> str | None:
+    if not 1000 <= year < 3000:
+        return f"no photo is from the year {year}"
+    if not 1 <= month <= 12:
+        return f"there is no month {month}"
+    _, days = calendar.monthrange(year, month)
+    if not 1 <= day <= days:
+        return f"{_MONTH_NAMES.split()[month - 1].title()} {year} has {days} days"
+    return None
 
 
 def _calendar_period(year: int, month: int | None = None, day: int | None = None) -> Period:
@@ -89,7 +105,7 @@ def _year_month_day(text: str, lowered: str) -> list[int]:
     small = [int(part) for part in parts if part.isdigit() and len(part) <= 2]
     understood = len(parts) == len(months + years + small) and not _PART.sub("", spaced).strip()
     if not understood or not 0 < len(parts) <= 3 or len(years) > 1 or len(months) > 1:
-        raise UsageError(f"{text!r} is not a date: {_EXAMPLES}.")
+        raise NotADate(f"{text!r} is not a date: {_EXAMPLES}.")
     if not years:
         raise UsageError(f"The date {text!r} is ambiguous: give its year in four digits.")
     if months or len(small) < 2 or len(parts[0]) == 4:

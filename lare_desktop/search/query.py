@@ -1,14 +1,13 @@
 """The query language: words, filters such as `place:kyoto`, and `-subjects` to push down."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import cast, get_args
 
 from lare_desktop.core.errors import UsageError
 from lare_desktop.core.filters import Filter, FilterKind
 from lare_desktop.core.formats import FORMATS, format_named
-from lare_desktop.search.dates import date_range
+from lare_desktop.search.dates import NotADate, date_range
 
 _QUOTES = '"“”„«»'  # keyboards and editors substitute these for the plain one
 _QUOTE = re.compile(f"[{_QUOTES}]")
@@ -19,7 +18,8 @@ _TERM = re.compile(
     rf"|-(?P<negative>{_QUOTED}|[^\W\d_]\S*)"
     r"|\S+"
 )
-_NEXT_WORD = re.compile(r"\s+\S+")
+_NEXT_WORD = re.compile(r"\s+(?:\.\.\s+)?\S+")
+_RANGE_GOES_ON = re.compile(r"\s+\.\.\s+[0-9]")
 _LONGEST_DATE = 7  # words, in `1 June 2019 .. 3 July 2019`
 
 
@@ -61,7 +61,7 @@ def new_filter(kind: FilterKind, value: str, negated: bool = False) -> Filter:
 
 def unparse(query: Query) -> str:
     """Text that parses to this query."""
-    terms = [f"-{_quote(subject, bare=subject[:1].isalpha())}" for subject in query.negatives]
+    terms = [_negative_text(subject) for subject in query.negatives]
     terms += [filter_text(each) for each in query.filters]
     # A stray quote among the words would pair up with the next quote after it.
     terms.insert(len(terms) if _QUOTE.search(query.words) else 0, query.words)
@@ -73,21 +73,34 @@ def filter_text(condition: Filter) -> str:
 
 
 def _end_of_date(text: str, start: int, end: int) -> int:
-    """Where an unquoted date ends: `taken:June 2019 beach` takes the fewest words that make one."""
-    longer = end
+    """Where an unquoted date ends: `taken:June 2019 beach` takes the fewest words that make one.
+
+    If none do, it takes all that look like one, so that the message is about the whole of it.
+    """
+    looks_like_a_date = end
     for _ in range(_LONGEST_DATE):
-        with suppress(UsageError):
-            date_range(text[start:longer])
-            return longer
-        if not (word := _NEXT_WORD.match(text, longer)):
+        try:
+            date_range(text[start:end])
+            if not _RANGE_GOES_ON.match(text, end):
+                return end
+        except NotADate:
+            pass
+        except UsageError:
+            looks_like_a_date = end
+        if not (word := _NEXT_WORD.match(text, end)):
             break
-        longer = word.end()
-    return end
+        end = word.end()
+    return looks_like_a_date
 
 
 def _unquote(value: str) -> str:
     return value[1:-1].strip() if _QUOTE.match(value) else value
 
 
-def _quote(value: str, bare: bool = True) -> str:
-    return value if bare and len(value.split()) == 1 else f'"{value}"'
+def _quote(value: str) -> str:
+    return value if len(value.split()) == 1 else f'"{value}"'
+
+
+def _negative_text(subject: str) -> str:
+    term = _TERM.fullmatch(f"-{subject}")
+    return term[0] if term and term["negative"] == subject else f'-"{subject}"'
