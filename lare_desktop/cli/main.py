@@ -125,8 +125,8 @@ def main() -> None:
 def _run_if_child() -> None:
     import multiprocessing
 
+    from lare_desktop.core.processes import CHILD_FLAG
     from lare_desktop.indexing.__main__ import run_child
-    from lare_desktop.indexing.processes import CHILD_FLAG
 
     multiprocessing.freeze_support()
     if sys.argv[1:2] == [CHILD_FLAG]:

@@ -1,11 +1,11 @@
-"""Where the indexer and its worker start. See `processes`."""
+"""Where the indexer, its worker and the model installer start. See `core.processes`."""
 
 import os
 import sys
 import traceback
 from typing import NoReturn
 
-from lare_desktop.indexing.processes import Parent
+from lare_desktop.core.processes import Parent
 
 
 def run_child(role: str) -> NoReturn:
@@ -16,6 +16,10 @@ def run_child(role: str) -> NoReturn:
             from lare_desktop.indexing.indexer import run_indexer
 
             run_indexer(parent)
+        elif role == "installer":
+            from lare_desktop.models.install import run_installer
+
+            run_installer(parent)
         else:
             from lare_desktop.indexing.worker import run_worker
 

@@ -10,8 +10,8 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from lare_desktop.core.errors import LareError
 from lare_desktop.core.logs import log_folder
+from lare_desktop.core.processes import Child, Ended
 from lare_desktop.core.status import IndexRun
-from lare_desktop.indexing.processes import Child, Ended
 from lare_desktop.store import state
 from lare_desktop.store.database import Database, explained
 

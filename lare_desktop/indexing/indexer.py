@@ -10,10 +10,10 @@ from filelock import Timeout
 
 from lare_desktop.core.errors import LareError
 from lare_desktop.core.logs import log_to_file
+from lare_desktop.core.processes import Parent
 from lare_desktop.core.status import Progress
 from lare_desktop.indexing import machine
 from lare_desktop.indexing.handle import STOP_SECONDS, Options, writer_lock
-from lare_desktop.indexing.processes import Parent
 from lare_desktop.store import state
 from lare_desktop.store.database import connect, explained
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from lare_desktop.core.errors import LareError, ModelError
+from lare_desktop.core.processes import Child, Ended
 from lare_desktop.indexing.messages import ModelLoaded, Outcome, Ready, Setup, Step, Working
-from lare_desktop.indexing.processes import Child, Ended
 from lare_desktop.store import queue
 from lare_desktop.store.database import Database
 from lare_desktop.store.records import Job

@@ -12,10 +12,10 @@ from queue import SimpleQueue
 import numpy as np
 
 from lare_desktop.core.errors import LareError, PhotoError
+from lare_desktop.core.processes import Parent
 from lare_desktop.core.vectors import PhotoVectors
 from lare_desktop.indexing.encoder import PhotoEncoder, worker_count
 from lare_desktop.indexing.messages import ModelLoaded, Outcome, Ready, Setup, Working
-from lare_desktop.indexing.processes import Parent
 from lare_desktop.indexing.reading import FileRead, confirm_unchanged, read_file
 from lare_desktop.photos.decode import INDEX_SIDE, Photo, decode
 from lare_desktop.photos.places import place_at

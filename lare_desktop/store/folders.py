@@ -6,7 +6,7 @@ from typing import Any
 
 from lare_desktop.core.errors import UsageError
 from lare_desktop.store.database import Database, rows, transaction, value
-from lare_desktop.store.paths import WITHIN, folded_path, is_within, span
+from lare_desktop.store.paths import WITHIN, folded_parts, is_within, span
 from lare_desktop.store.records import Folder, Stamp
 
 
@@ -75,9 +75,10 @@ def relocate_folder(db: Database, old: str, new: str) -> None:
                 files = rows(db, "SELECT id, path FROM files WHERE directory_id = ?", directory_id)
                 paths = {file_id: moved(file) for file_id, file in files}
                 db.executemany(
-                    "UPDATE files SET folder_id = ?, path = ?, folded_path = ? WHERE id = ?",
+                    "UPDATE files SET folder_id = ?, path = ?, folded_folder = ?, folded_name = ?"
+                    " WHERE id = ?",
                     [
-                        (owner.id, os.fsencode(to), folded_path(to), id_)
+                        (owner.id, os.fsencode(to), *folded_parts(to), id_)
                         for id_, to in paths.items()
                     ],
                 )

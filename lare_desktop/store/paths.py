@@ -20,3 +20,9 @@ def is_within(path: str, top: str) -> bool:
 def folded_path(path: str) -> str:
     text = os.fsencode(path).decode(errors="replace").replace(os.sep, "/")
     return text.lower() if text.isascii() else fold(text)
+
+
+def folded_parts(path: str) -> tuple[str, str]:
+    """A file's `folded_folder` and `folded_name`."""
+    directory, name = os.path.split(path)
+    return folded_path(directory), folded_path(name)

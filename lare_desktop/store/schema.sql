@@ -85,7 +85,8 @@ CREATE TABLE files (
     folder_id INTEGER NOT NULL REFERENCES folders ON DELETE CASCADE,
     directory_id INTEGER NOT NULL REFERENCES directories ON DELETE CASCADE,
     path BLOB NOT NULL UNIQUE, -- absolute, as os.fsencode gives it
-    folded_path TEXT NOT NULL, -- for filters: folded, with / between its parts
+    folded_folder TEXT NOT NULL, -- for filters: its directory, folded, with / between the parts
+    folded_name TEXT NOT NULL,
     size INTEGER NOT NULL,
     mtime_ns INTEGER NOT NULL,
     inode INTEGER NOT NULL DEFAULT 0,

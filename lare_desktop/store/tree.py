@@ -7,7 +7,7 @@ from typing import Any
 
 from lare_desktop.core.status import Skipped
 from lare_desktop.store.database import Database, one, rows, value
-from lare_desktop.store.paths import WITHIN, folded_path, span
+from lare_desktop.store.paths import WITHIN, folded_parts, span
 from lare_desktop.store.records import Directory, FoundFile
 
 _DIRECTORIES = (
@@ -76,14 +76,14 @@ def save_file(db: Database, folder_id: int, directory_id: int, file: FoundFile) 
     """Queues a new or changed file. Its former picture stays searchable until it is read."""
     saved = value(
         db,
-        "INSERT INTO files (folder_id, directory_id, path, folded_path, size, mtime_ns, inode)"
-        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (path) DO UPDATE SET size = ?5,"
-        " mtime_ns = ?6, inode = ?7, online = 1, unread = 1, failure = NULL, stage = 1"
-        " RETURNING id",
+        "INSERT INTO files (folder_id, directory_id, path, folded_folder, folded_name, size,"
+        " mtime_ns, inode) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (path) DO UPDATE"
+        " SET size = ?6, mtime_ns = ?7, inode = ?8, online = 1, unread = 1, failure = NULL,"
+        " stage = 1 RETURNING id",
         folder_id,
         directory_id,
         os.fsencode(file.path),
-        folded_path(file.path),
+        *folded_parts(file.path),
         *file.stamp,
         file.inode,
     )

@@ -17,7 +17,7 @@ from queue import SimpleQueue
 from typing import IO, Any, Literal
 
 CHILD_FLAG = "--lare-child"  # how a frozen program is told to be one of its own children
-Role = Literal["indexer", "worker"]
+Role = Literal["indexer", "worker", "installer"]
 
 
 @dataclass(frozen=True)
