@@ -1,11 +1,11 @@
 """`lare dense-set`."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lare_desktop.cli.output import JsonOption, counted, print_json, print_table, say, tell
 from lare_desktop.cli.steps import show_steps
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def dense_set(
     ] = "facebook/detr-resnet-50",
     confidence: Annotated[
         float, typer.Option(help="Detections up to this confidence are dropped.", min=0, max=1)
-    ] = 0.7,
+    ] = 0.9,
     captioner: Annotated[
         str,
         typer.Option(
@@ -58,7 +58,7 @@ def dense_set(
     ] = 15,
     device: Annotated[str, typer.Option(help="auto, cpu, cuda or mps.")] = "auto",
     work: WorkOption = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the counts as JSON.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Build a Dense-Set: the crowded photos of a folder, captioned by their overlooked objects."""
     from lare_desktop.core.errors import LareError
@@ -72,11 +72,10 @@ def dense_set(
     sources = Sources(labels, detector, confidence, caption_model, device)
     with show_steps() as progress:
         builder = DenseSetBuilder(photos, sources, rules, Workspace(work), progress)
-        outcome = builder.build(out, lambda message: typer.echo(message, err=True))
+        outcome = builder.build(out, tell)
     if as_json:
         stages = [stage._asdict() for stage in outcome.stages]
-        summary = {"stages": stages, "captions": outcome.captions, "failures": outcome.failures}
-        typer.echo(json.dumps(summary))
+        print_json({"stages": stages, "captions": outcome.captions, "failures": outcome.failures})
     else:
         _print(outcome, out)
     if not outcome.captions:
@@ -84,14 +83,9 @@ def dense_set(
 
 
 def _print(outcome: "Outcome", out: Path) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-
-    table = Table("Stage", Column("Photos", justify="right"), Column("Objects", justify="right"))
-    for name, photos, objects in outcome.stages:
-        table.add_row(name, f"{photos:,}", f"{objects:,}")
-    Console().print(table)
+    counts = [(name, f"{photos:6,}", f"{objects:7,}") for name, photos, objects in outcome.stages]
+    print_table([("Stage", "Photos", "Objects"), *counts])
     for name, reason in outcome.failures.items():
-        typer.echo(f"Left out {name}: {reason}", err=True)
+        tell(f"Left out {name}: {reason}")
     if outcome.captions:
-        typer.echo(f"Wrote {outcome.captions:,} captions to {out}")
+        say(f"Wrote {counted(outcome.captions, 'caption')} to {out}")

@@ -1,41 +1,26 @@
 """A progress bar for long jobs that go through one named step after another."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+
+from lare_desktop.cli.output import duration, printable
+from lare_desktop.cli.progress import progress_bar
+
+_SETTLING_SECONDS = 5.0  # before which an estimate would be a guess
 
 
 @contextmanager
 def show_steps() -> Iterator[Callable[[str, int, int], None]]:
-    from rich.console import Console
-    from rich.progress import (
-        BarColumn,
-        MofNCompleteColumn,
-        Progress,
-        TextColumn,
-        TimeRemainingColumn,
-    )
-
-    console = Console(stderr=True)
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
-    shown: tuple[str, int] | None = None
-    with Progress(
-        *columns,
-        TimeRemainingColumn(),
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-    ) as bar:
-        task = bar.add_task("Starting", total=None)
+    starts: dict[str, float] = {}
+    with progress_bar() as show:
 
         def report(step: str, done: int, total: int) -> None:
-            nonlocal shown
-            if console.is_terminal:
-                if shown != (step, 0):
-                    bar.reset(task, description=step)
-                bar.update(task, completed=done, total=total)
-                shown = step, 0
-            elif total and shown != (now := (step, done * 10 // total)):  # a log gets ten lines
-                console.print(f"{step}: {done}/{total}", markup=False, emoji=False, soft_wrap=True)
-                shown = now
+            now = time.monotonic()
+            spent = now - starts.setdefault(step, now)
+            detail = f"{done:,} of {total:,}"
+            if done and spent > _SETTLING_SECONDS:
+                detail += f", about {duration(spent * (total - done) / done)} left"
+            show(printable(step), detail, done, total)
 
         yield report

@@ -1,7 +1,7 @@
 """What annotation files say about photos, and the readers of their JSON forms."""
 
 import json
-from collections.abc import Iterator
+import math
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -67,7 +67,11 @@ def _coco(data: Any) -> Annotations:
     if len(images) < len({image["file_name"] for image in data["images"]}):
         raise ValueError("two images share an id")
     names = {key: found.add_photo(image["file_name"]) for key, image in images.items()}
-    classes = {str(entry["id"]): entry["name"].strip() for entry in data.get("categories") or ()}
+    classes = {
+        str(entry["id"]): (entry["name"] or "").strip() for entry in data.get("categories") or ()
+    }
+    if not all(classes.values()):
+        raise ValueError("a category has no name")
     for entry in data["annotations"]:
         key = _known(entry, "image_id", images)
         if "caption" in entry:
@@ -90,6 +94,8 @@ def _fractions(bbox: Any, image: Any) -> Box:
     x, y, across, down = map(float, bbox)
     width, height = float(image["width"]), float(image["height"])
     corners = x / width, y / height, (x + across) / width, (y + down) / height
+    if not all(map(math.isfinite, corners)) or min(across, down) < 0:
+        raise ValueError(f"{image['file_name']} has the impossible bbox {bbox}")
     return Box(*(min(max(corner, 0.0), 1.0) for corner in corners))
 
 
@@ -109,10 +115,7 @@ def _caption_list(data: Any) -> Annotations:
     """A Karpathy split saved on its own: a list of {"image": ..., "caption": ...}."""
     found = Annotations()
     for entry in data:
-        for text in _one_or_many(entry["caption"]):
+        texts = entry["caption"]
+        for text in [texts] if isinstance(texts, str) else texts:
             found.add_caption(entry["image"], text)
     return found
-
-
-def _one_or_many(captions: str | list[str]) -> Iterator[str]:
-    yield from [captions] if isinstance(captions, str) else captions

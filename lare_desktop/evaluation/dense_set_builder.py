@@ -1,22 +1,25 @@
 """Runs the Dense-Set stages over a photo folder, and writes the result in COCO format."""
 
 import json
-import os
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, partial
+from os.path import realpath
 from pathlib import Path
 from typing import Any
 
 from lare_desktop.core.errors import PhotoError, UsageError
-from lare_desktop.core.formats import is_photo_name
 from lare_desktop.core.geometry import Box
 from lare_desktop.evaluation import dense_set, extra
 from lare_desktop.evaluation.annotations import Label, read_json
 from lare_desktop.evaluation.dense_set import Objects, Rules, Stage
 from lare_desktop.evaluation.photo_set import locate
 from lare_desktop.evaluation.workspace import Progress, Workspace, digest, link, stamp, track
+from lare_desktop.indexing.exclusions import Exclusions
+from lare_desktop.indexing.links import Claims
+from lare_desktop.indexing.listing import list_directory
+from lare_desktop.indexing.settings import check_changes
 from lare_desktop.models.captioner import CAPTIONER_SIDE, Captioner
 from lare_desktop.models.detector import DEFAULT_DETECTOR, DETECTOR_SIDE, Detector
 from lare_desktop.models.devices import choose_device
@@ -30,7 +33,7 @@ class Sources:
 
     labels: Path | None = None  # takes the detector's place
     detector: str = DEFAULT_DETECTOR
-    confidence: float = 0.7
+    confidence: float = 0.9
     captioner: str | None = None  # None for templates
     device: str = "auto"
 
@@ -65,10 +68,11 @@ class DenseSetBuilder:
             raise UsageError(f"{self._folder} is not a folder.")
         if out.exists() and (not out.is_dir() or any(out.iterdir())):
             raise UsageError(f"{out} already exists. Name a new or empty folder for the set.")
+        check_changes(device=sources.device)
         if sources.captioner or not sources.labels:
             extra.require("transformers")
         labelled = self._labelled(sources.labels) if sources.labels else {}
-        names = list(labelled or self._photo_names())
+        names = sorted(labelled or self._photo_names())
         if not names:
             raise UsageError(f"{self._folder} holds no photos.")
         # Fetched first, so that a wrong name is reported before hours of detection.
@@ -84,13 +88,24 @@ class DenseSetBuilder:
         return outcome
 
     def _photo_names(self) -> Iterator[str]:
-        for parent, folders, files in os.walk(self._folder):
-            folders[:] = sorted(
-                name for name in folders if not name.startswith((".", "@", "#", "$"))
-            )
-            for name in sorted(files):
-                if is_photo_name(name) and not name.startswith("."):
-                    yield Path(parent, name).relative_to(self._folder).as_posix()
+        """The photos that indexing the folder would find."""
+        root = str(self._folder)
+        claims, waiting = Claims(self._work.folder, [root]), [root]
+        while waiting:
+            parent = waiting.pop()
+            try:
+                listing = list_directory(parent, Exclusions([]))
+            except OSError as error:
+                self._outcome.failures[parent] = error.strerror or str(error)
+                continue
+            for path, entry in listing.photos.items():
+                if not entry.is_symlink() or claims.admit_file_link(path):
+                    yield Path(path).relative_to(root).as_posix()
+            waiting += [
+                path
+                for path in sorted(listing.directories)
+                if claims.admit_directory(path, realpath(path), realpath(parent))
+            ]
 
     def _labelled(self, file: Path) -> Objects:
         photos = read_json(file).photos

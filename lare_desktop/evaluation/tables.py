@@ -16,6 +16,7 @@ _SEPARATORS = "\t|;,"
 _PHOTO_COLUMNS = ("filename", "imagename", "image", "photo", "file")
 _CAPTION_COLUMNS = ("raw", "caption", "comment", "sentence", "text")
 _TOKEN_LINE = re.compile(r"\s*(.+?\.\w+)#\d+(?:\s+(.*))?")
+_TRANSLATION = re.compile(f' *"([^"]*)"|([^{_SEPARATORS}，、；]+)')
 _NUMBER_THEN_CAPTION = re.compile(r"\s*\d+\s+(.+)")
 
 
@@ -40,8 +41,8 @@ def read_translations(file: Path) -> list[list[str]]:
     """One subject a line, followed by its translations."""
     subjects = []
     for number, line in enumerate(_read_text(file).split("\n"), 1):
-        words = [cell.strip().strip('"') for cell in re.split(f"[{_SEPARATORS}，、；]", line)]
-        words = [" ".join(word.split()) for word in words if word.strip()]
+        cells = (quoted or bare for quoted, bare in _TRANSLATION.findall(line))
+        words = [" ".join(cell.split()) for cell in cells if cell.strip()]
         if not words or words[0].startswith("#"):
             continue
         if len(words) < 2:
@@ -85,9 +86,11 @@ def _table(
         _column(header, _CAPTION_COLUMNS),
     )
     # Flickr30K's own table, with bars, quotes nothing, and some of its captions open with a quote.
-    quoting = csv.QUOTE_NONE if separator == "|" and '"' not in lines[first] else csv.QUOTE_MINIMAL
+    quote = None if separator == "|" and '"' not in lines[first] else '"'
     body = io.StringIO("\n".join(lines[first + 1 :]))
-    reader = csv.reader(body, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        body, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
+    )
     try:
         for cells in reader:
             if not "".join(cells).strip():

@@ -67,7 +67,7 @@ def tiny_detr(tmp_path_factory):
     model = hf.DetrForObjectDetection(config)
     with torch.no_grad():
         for layer, outputs in (
-            (model.class_labels_classifier, torch.tensor([0.05, 0.9, 0.05]).log()),
+            (model.class_labels_classifier, torch.tensor([0.03, 0.94, 0.03]).log()),
             (model.bbox_predictor.layers[-1], torch.tensor([0.5, 0.5, 0.2, 0.1]).logit()),
         ):
             layer.weight.zero_()

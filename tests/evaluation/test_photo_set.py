@@ -15,7 +15,7 @@ FLICKR_FORMS = {
         "image_name| comment_number| comment\na.jpg| 0| A café, at night .\n"
         'a.jpg| 1| " Stop " on a sign\nb.jpg| 4   A dog\n'
     ),
-    "commas": 'image,caption\na.jpg,"A café, at night ."\na.jpg,""" Stop "" on a sign"\nb.jpg,A dog',
+    "commas": 'image,caption\na.jpg,A café, at night .\na.jpg,""" Stop "" on a sign"\nb.jpg,A dog',
     "a title, semicolons and an empty row": (
         'Captions;\n"Caption";"Image Name"\nA café, at night .;a.jpg\n;\n'
         '""" Stop "" on a sign";a.jpg\nA dog;b.jpg\n'
@@ -55,7 +55,7 @@ def test_a_karpathy_split_names_only_its_own_photos(tmp_path, images):
     file.write_text(json.dumps({"images": entries}))
     for folder in images, images / "val":
         assert load_set(file, [folder]).captions == {"caption": [("x y", images / "val/d.jpg")]}
-    with pytest.raises(UsageError, match="no split 'val'.*test, train"):
+    with pytest.raises(UsageError, match=r"no split 'val'.*test, train"):
         load_set(file, [images], "val")
     with pytest.raises(UsageError, match=r"1 of the 2 photos.*absent\.jpg"):
         load_set(file, [images], "all")
@@ -121,12 +121,27 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, images, name, content, c
         load_set(tmp_path / name, [images])
 
 
+@pytest.mark.parametrize(
+    ("label", "cause"),
+    [
+        (("cup", [float("nan"), 0, 1, 1]), "impossible bbox"),
+        (("cup", [5, 5, -1, 1]), "impossible bbox"),
+        ((" ", [0, 0, 1, 1]), "has no name"),
+    ],
+)
+def test_a_label_that_would_skew_the_figures_is_refused(tmp_path, images, write_coco, label, cause):
+    with pytest.raises(UsageError, match=cause):
+        load_set(write_coco(tmp_path / "x.json", {"a.jpg": [label]}), [images])
+
+
 def test_translations_as_people_type_them(tmp_path):
     file = tmp_path / "words.txt"
-    file.write_text('# pets\ndog, Hund;perro\t狗，犬\n\n"hot dog",Würstchen,,\n', encoding="utf-16")
+    file.write_text(
+        '# pets\ndog, Hund;perro\t狗，犬\n\n"tea, hot",Würstchen,,\n', encoding="utf-16"
+    )
     assert read_translations(file) == [
         ["dog", "Hund", "perro", "狗", "犬"],
-        ["hot dog", "Würstchen"],
+        ["tea, hot", "Würstchen"],
     ]
     file.write_text("dog, Hund\ncat Katze\n")
     with pytest.raises(UsageError, match="Line 2"):

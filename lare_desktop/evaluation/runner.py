@@ -1,0 +1,148 @@
+"""Takes every measurement of a photo set for one variant, reusing whatever is finished."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass, field
+from functools import cache, partial
+from typing import Any
+
+from lare_desktop import __version__
+from lare_desktop.api import Library
+from lare_desktop.core.errors import LareError, UsageError
+from lare_desktop.core.status import Progress as IndexerProgress
+from lare_desktop.evaluation import measures
+from lare_desktop.evaluation.indexed_set import IndexedSet, link_photos
+from lare_desktop.evaluation.measures import Measure, Measured
+from lare_desktop.evaluation.photo_set import PhotoSet
+from lare_desktop.evaluation.variants import Variant
+from lare_desktop.evaluation.workspace import Progress, Workspace, digest, stamp, track
+from lare_desktop.indexing.settings import check_changes
+
+
+@dataclass(frozen=True)
+class Options:
+    objects_only: bool = False
+    csls: bool = False
+    region_queries: int = 0
+    translations: list[list[str]] = field(default_factory=list)
+    seed: int = 0
+    quick: bool = False  # stage one alone
+    device: str = "auto"
+    search_again: bool = False
+
+    def __post_init__(self) -> None:
+        check_changes(device=self.device)
+
+
+@dataclass(frozen=True)
+class Row:
+    photo_set: str
+    photos: int
+    variant: Variant
+    fingerprint: str
+    measured: dict[str, Measured]  # by the measure's title
+    failures: dict[str, str]  # photos that could not be indexed, and so were never found
+
+    @property
+    def figures(self) -> dict[str, float | None]:
+        return {name: x for part in self.measured.values() for name, x in part["figures"].items()}
+
+
+def plan(photo_set: PhotoSet, options: Options) -> list[Measure]:
+    """What can be measured on this set, of what the options ask for."""
+    planned: list[Measure] = []
+    classes = measures.classes_of(photo_set.photos)
+    if classes:
+        planned.append(measures.ObjectMeasure(classes, options.seed))
+    for kind, captions in photo_set.captions.items():
+        if captions and not options.objects_only:
+            planned.append(measures.CaptionMeasure(kind, captions, options.seed))
+            if options.csls:
+                planned.append(measures.CslsMeasure(kind, captions, options.seed))
+    if classes and options.region_queries:
+        planned.append(measures.RegionMeasure(classes, options.region_queries, options.seed))
+    if options.translations:
+        planned.append(measures.TranslationMeasure(options.translations))
+    if not planned:
+        raise UsageError(
+            f"There is nothing to measure in {photo_set.name}: no captions to search for, and no "
+            f"class labelled in {measures.FEWEST_PHOTOS} photos or more."
+        )
+    return planned
+
+
+class Runner:
+    def __init__(self, photo_set: PhotoSet, options: Options, work: Workspace) -> None:
+        self._set, self._options, self._work = photo_set, options, work
+        self._measures = plan(photo_set, options)
+        self._contents = digest([stamp(photo) for photo in photo_set.photos])
+        self._folder = work.folder / "sets" / digest(list(photo_set.photos))
+
+    def run(self, variant: Variant, progress: Progress) -> Row:
+        def report(step: str, done: int, total: int) -> None:
+            progress(f"{self._set.name}, {variant.title}: {step}", done, total)
+
+        profile = variant.profile()
+        key = [__version__, self._contents, profile.fingerprint, self._options.quick]
+        remember = partial(self._work.remember, again=self._options.search_again)
+        with ExitStack() as stack:
+            # Opened only if something is still to be measured.
+            index = cache(lambda: self._index(variant, stack, report))
+
+            def take(measure: Measure) -> Measured:
+                return measure.take(index(), partial(track, report, measure.title))
+
+            failures = remember([key, "failures"], lambda: index().failures())
+            measured = {
+                measure.title: remember([key, repr(measure)], partial(take, measure))
+                for measure in self._measures
+            }
+        count = len(self._set.photos)
+        return Row(self._set.name, count, variant, profile.fingerprint, measured, failures)
+
+    def _index(self, variant: Variant, stack: ExitStack, report: Progress) -> IndexedSet:
+        stored = variant.encoding().profile()
+        quick = self._options.quick
+        originals = link_photos(list(self._set.photos), self._folder / "photos")
+        name = stored.fingerprint + ("-quick" if quick else "")
+        library = stack.enter_context(Library(self._folder / name))
+        library.configure(device=self._options.device)
+        library.use_profile(stored)
+        library.add_folder(self._folder / "photos")
+
+        def follow(now: IndexerProgress) -> None:
+            if now.state in ("indexing", "refining"):
+                report(now.state.capitalize(), now.done, now.total)
+
+        library.index(quick=quick, report=follow)
+        status = library.status()
+        if not status.indexed or status.files != len(originals) or status.pending:
+            cause = status.failures[0].reason if status.failures else "they could not be reached"
+            raise LareError(
+                f"Only {status.indexed:,} of the {len(originals):,} photos of {self._set.name} "
+                f"were indexed: {cause}."
+            )
+        library.score_with(variant.profile())
+        return IndexedSet(library, originals)
+
+
+def as_json(rows: Sequence[Row], options: Options) -> dict[str, Any]:
+    return {
+        "version": __version__,
+        "options": asdict(options),
+        "rows": [
+            {
+                "set": row.photo_set,
+                "photos": row.photos,
+                **asdict(row.variant),
+                "fingerprint": row.fingerprint,
+                "figures": row.figures,
+                "queries": {title: part["queries"] for title, part in row.measured.items()},
+                "details": {
+                    t: part["details"] for t, part in row.measured.items() if part["details"]
+                },
+                "failures": row.failures,
+            }
+            for row in rows
+        ],
+    }
