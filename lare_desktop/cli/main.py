@@ -15,6 +15,7 @@ from lare_desktop.cli import doctor, folders, indexing, models, reports
 from lare_desktop.cli.dense_set import dense_set
 from lare_desktop.cli.evaluate import evaluate
 from lare_desktop.cli.output import tell
+from lare_desktop.cli.search import search
 from lare_desktop.core.errors import LareError, UsageError
 from lare_desktop.core.paths import default_library
 
@@ -100,6 +101,7 @@ def open_window(ctx: typer.Context, paths: indexing.FoldersArgument = None) -> N
 
 app.command()(indexing.index)
 app.command()(indexing.watch)
+app.command()(search)
 app.command()(reports.show)
 app.command()(reports.status)
 app.command()(reports.duplicates)

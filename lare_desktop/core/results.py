@@ -41,3 +41,13 @@ class Timeline:
 
     files: NDArray[np.int64]  # pass any slice to `Library.timeline_results`
     dates: NDArray[np.datetime64]
+
+
+@dataclass(frozen=True)
+class Facets:
+    """What the library can be filtered by: each value, with its number of files."""
+
+    years: list[tuple[str, int]]
+    cameras: list[tuple[str, int]]
+    places: list[tuple[str, int]]
+    formats: list[tuple[str, int]]

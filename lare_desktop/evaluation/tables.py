@@ -6,10 +6,9 @@ import json
 import re
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from lare_desktop.core.errors import UsageError
 from lare_desktop.core.formats import is_photo_name
+from lare_desktop.core.text import read_text
 from lare_desktop.evaluation.annotations import Annotations, require_split
 
 _SEPARATORS = "\t|;,"
@@ -22,7 +21,7 @@ _NUMBER_THEN_CAPTION = re.compile(r"\s*\d+\s+(.+)")
 
 def read_captions(file: Path, split: str | None) -> Annotations:
     """Reads `photo.jpg#0<tab>caption` lines, or a table with a photo and a caption column."""
-    text = _read_text(file)
+    text = read_text(file)
     lines = text.split("\n")
     for number, line in enumerate(lines):
         if (token := _TOKEN_LINE.fullmatch(line)) and is_photo_name(token[1]):
@@ -40,7 +39,7 @@ def read_captions(file: Path, split: str | None) -> Annotations:
 def read_translations(file: Path) -> list[list[str]]:
     """One subject a line, followed by its translations."""
     subjects = []
-    for number, line in enumerate(_read_text(file).split("\n"), 1):
+    for number, line in enumerate(read_text(file).split("\n"), 1):
         cells = (quoted or bare for quoted, bare in _TRANSLATION.findall(line))
         words = [" ".join(cell.split()) for cell in cells if cell.strip()]
         if not words or words[0].startswith("#"):
@@ -54,13 +53,6 @@ def read_translations(file: Path) -> list[list[str]]:
     if not subjects:
         raise UsageError(f"{file} lists no subject. Write lines such as: dog, Hund, perro")
     return subjects
-
-
-def _read_text(file: Path) -> str:
-    text = from_bytes(file.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
-        raise UsageError(f"{file} is not readable text. Save it as UTF-8.")
-    return re.sub(r"\r+\n?", "\n", str(text))
 
 
 def _column(header: list[str], names: tuple[str, ...]) -> str | None:

@@ -1,0 +1,80 @@
+"""Choosing the parts of a photo to encode: panorama tiles, and low-attention windows."""
+
+import math
+
+import numpy as np
+
+from lare_desktop.core.geometry import WHOLE, Box
+from lare_desktop.core.vectors import Floats
+from lare_desktop.method.recipes import Recipe
+
+_PANORAMA_ASPECT = 2.5
+_TILE_ASPECT = 1.5
+_MOST_TILES = 12
+_TILE_OVERLAP = 0.1
+
+
+def tiles(width: int, height: int) -> list[Box]:
+    """The whole photo, or for a panorama a row of overlapping tiles along it."""
+    aspect = max(width, height) / min(width, height)
+    if aspect <= _PANORAMA_ASPECT:
+        return [WHOLE]
+    count = min(round(aspect / _TILE_ASPECT), _MOST_TILES)
+    length = (1 + _TILE_OVERLAP) / count
+    spans = [
+        (start, min(start + length, 1.0)) for start in np.linspace(0, 1 - length, count).tolist()
+    ]
+    return [Box(a, 0.0, b, 1.0) if width > height else Box(0.0, a, 1.0, b) for a, b in spans]
+
+
+def inverse_attention(received: Floats, heads: int) -> Floats:
+    """From the attention that each patch receives per head, a square map that is high where low."""
+    low, high = received.min(axis=1, keepdims=True), received.max(axis=1, keepdims=True)
+    scaled = (received - low) / (high - low + 1e-8)
+    liveliest = np.argsort(-scaled.var(axis=1))[:heads]
+    side = math.isqrt(received.shape[1])
+    result: Floats = 1 - scaled[liveliest].mean(axis=0).reshape(side, side)
+    return result
+
+
+def choose_windows(overlooked: Floats, size: int, recipe: Recipe, count: int) -> list[Box]:
+    """`count` windows at most, best first. The map is scaled to `size` pixels, as in the paper."""
+    if recipe.crop_choice == "grid":
+        return _grid(count)
+    window, stride = (max(round(it * size), 1) for it in (recipe.window, recipe.stride))
+    starts = range(0, size - window + 1, stride)
+    # Scaling the map and averaging a window are both linear, and separate by axis.
+    scaling = _bilinear(len(overlooked), size)
+    averages = np.stack([scaling[start : start + window].mean(axis=0) for start in starts])
+    means = (averages @ overlooked @ averages.T).ravel()
+    if recipe.crop_choice == "random":
+        means = np.random.default_rng(int(overlooked.sum() * 1e6)).random(len(means))
+    boxes = [
+        Box(x / size, y / size, (x + window) / size, (y + window) / size)
+        for y in starts
+        for x in starts
+    ]
+    kept: list[Box] = []
+    for index in np.argsort(-means, kind="stable"):
+        if len(kept) == count:
+            break
+        if all(boxes[index].iou(box) <= recipe.overlap for box in kept):
+            kept.append(boxes[index])
+    return kept
+
+
+def _bilinear(source: int, target: int) -> Floats:
+    """The target x source matrix that resizes one axis."""
+    centres = ((np.arange(target) + 0.5) * source / target - 0.5).clip(0, source - 1)
+    weights: Floats = (1 - np.abs(centres[:, None] - np.arange(source))).clip(min=0).astype("f4")
+    return weights
+
+
+def _grid(count: int) -> list[Box]:
+    """`count` cells that cover the photo, in rows that are as even as can be."""
+    rows = np.array_split(np.arange(count), max(math.isqrt(count), 1))
+    return [
+        Box(x / len(row), y / len(rows), (x + 1) / len(row), (y + 1) / len(rows))
+        for y, row in enumerate(rows)
+        for x in range(len(row))
+    ]

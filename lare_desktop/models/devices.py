@@ -1,0 +1,37 @@
+"""Choosing where the image tower runs."""
+
+import ctypes
+import platform
+import sys
+
+from lare_desktop.core.errors import ModelError
+
+DEVICES = ("auto", "cpu", "cuda", "mps")
+
+
+def choose_device(wanted: str) -> str:
+    if wanted == "auto":
+        return next(device for device in ("cuda", "mps", "cpu") if _is_available(device))
+    if not _is_available(wanted):
+        raise ModelError(f"This machine has no usable {wanted} device. Use --device auto or cpu.")
+    return wanted
+
+
+def _is_available(device: str) -> bool:
+    if device == "cpu":
+        return True
+    if not _has_driver(device):  # spares machines with no GPU the seconds that torch takes to load
+        return False
+    import torch
+
+    return bool(torch.cuda.is_available() if device == "cuda" else torch.mps.is_available())
+
+
+def _has_driver(device: str) -> bool:
+    if device == "mps":
+        return sys.platform == "darwin" and platform.machine() == "arm64"
+    try:
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    return True

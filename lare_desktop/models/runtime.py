@@ -1,0 +1,25 @@
+"""ONNX Runtime, which runs the exported towers on the CPU."""
+
+import os
+from typing import Any
+
+from lare_desktop.models.catalogue import ModelSpec
+from lare_desktop.models.prepared import damaged, prepared_folder
+
+
+def open_session(model: ModelSpec, file: str, threads: int) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, at import
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 3
+    # Spinning would burn a core after each query, and starve it while the indexer runs.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    try:
+        return onnxruntime.InferenceSession(
+            prepared_folder(model) / file, options, providers=["CPUExecutionProvider"]
+        )
+    except Exception as error:  # the runtime's errors share no narrower base
+        raise damaged(model) from error

@@ -1,0 +1,94 @@
+"""The image tower in torch: on a GPU, or on the CPU where float32 is wanted."""
+
+import logging
+import threading
+from concurrent.futures import Future
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from lare_desktop.core.vectors import Pixels
+from lare_desktop.models.catalogue import ModelSpec
+from lare_desktop.models.image_tower import Encoding
+from lare_desktop.models.networks import ImageTail, ImageTrunk, load_open_clip
+from lare_desktop.models.prepared import Facts
+
+log = logging.getLogger(__name__)
+
+_LARGEST_BATCH = 64
+
+
+class _Request(NamedTuple):
+    image: Pixels
+    result: Future[Encoding]
+
+
+class TorchTower:
+    """On a GPU, the images that threads hand in while one batch runs make up the next batch."""
+
+    def __init__(self, model: ModelSpec, facts: Facts, device: str, *, half: bool) -> None:
+        torch.set_num_threads(1)  # the callers' threads fill the cores
+        visual = load_open_clip(model.folder).visual
+        self._trunk = ImageTrunk(visual, facts.mean, facts.deviation)
+        self._tail = ImageTail(visual)
+        self._batch_size = _LARGEST_BATCH
+        self._waiting: list[_Request] = []
+        self._running = threading.Lock()
+        try:
+            self._move_to(device, torch.float16 if half else torch.float32)
+        except RuntimeError as error:
+            self._retreat(error, 1)
+
+    def encode(self, image: Pixels, *, whole: bool) -> Encoding:
+        if self._device == "cpu":
+            return self._run([image], whole)[0]
+        request = _Request(image, Future())
+        self._waiting.append(request)
+        while not request.result.done():
+            with self._running:
+                if not request.result.done():
+                    self._run_waiting()
+        return request.result.result()
+
+    def _run_waiting(self) -> None:
+        batch = self._waiting[: self._batch_size]
+        try:
+            results = self._run([request.image for request in batch], whole=True)
+        except RuntimeError as error:
+            self._retreat(error, len(batch))
+            return
+        del self._waiting[: len(batch)]
+        for request, result in zip(batch, results, strict=True):
+            request.result.set_result(result)
+
+    @torch.inference_mode()
+    def _run(self, images: list[Pixels], whole: bool) -> list[Encoding]:
+        tokens, patches, attention = self._trunk(
+            torch.from_numpy(np.stack(images)).to(self._device)
+        )
+        vectors = [None] * len(images)
+        if whole:
+            pooled, last_attention = self._tail(tokens)
+            vectors, attention = (
+                pooled.float().cpu().numpy(),
+                torch.cat([attention, last_attention], 1),
+            )
+        arrays = (it.float().cpu().numpy() for it in (patches, attention))
+        return [Encoding(*parts) for parts in zip(*arrays, vectors, strict=True)]
+
+    def _retreat(self, error: RuntimeError, batch_size: int) -> None:
+        """When the GPU runs out of memory: smaller batches, then the CPU."""
+        if "out of memory" not in str(error):  # Apple's GPUs raise no class of their own
+            raise error
+        if batch_size > 1:
+            self._batch_size = batch_size // 2
+        else:
+            self._move_to("cpu", torch.float32)
+        log.warning("Out of GPU memory. Now %s, %d at a time", self.description, self._batch_size)
+
+    def _move_to(self, device: str, precision: torch.dtype) -> None:
+        for network in (self._trunk, self._tail):
+            network.to(device, precision)
+        self._device = device
+        self.description = f"{device}, {str(precision).removeprefix('torch.')}"

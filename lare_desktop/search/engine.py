@@ -1,0 +1,204 @@
+"""The one search engine behind the window, the command line and the Python API."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from lare_desktop.core.errors import LareError
+from lare_desktop.core.geometry import Box
+from lare_desktop.core.results import Example, Facets, Result, Timeline
+from lare_desktop.core.vectors import Floats, Profile
+from lare_desktop.method import boxes
+from lare_desktop.method.codec import boxes_of
+from lare_desktop.method.definition import Definition
+from lare_desktop.method.scoring import Term
+from lare_desktop.models.profiles import installed_model
+from lare_desktop.models.text_tower import text_tower
+from lare_desktop.search.query import Query, parse
+from lare_desktop.search.question import Question
+from lare_desktop.search.ranking import Hit, Ranking
+from lare_desktop.search.selection import Selection
+from lare_desktop.search.stacks import companions, copies
+from lare_desktop.search.suggestions import Suggestion, suggest
+from lare_desktop.search.vectors import ProfileVectors
+from lare_desktop.store import search_filters, search_reads
+from lare_desktop.store.database import Database, change_count
+from lare_desktop.store.profiles import active_profile, active_profile_id
+from lare_desktop.store.search_reads import Ids, ShownFile
+
+_MOST_NEGATIVES = 8
+
+
+class Searcher:
+    def __init__(self, db: Database, library: Path) -> None:
+        self._db, self._library = db, library
+        self._vectors: ProfileVectors | None = None
+        self._selected: tuple[object, Selection] | None = None
+
+    def search(
+        self,
+        query: str = "",
+        *,
+        like: Example | None = None,
+        sort: Literal["relevance", "date"] = "relevance",
+        stacks: bool = True,
+        matches_only: bool = True,
+    ) -> Iterator[Result]:
+        """Every match, then with `matches_only` off the other photos, nearest first."""
+        parsed = parse(query)
+        selection = self._select(parsed)
+        vectors = self._active_vectors()
+        if vectors is None:
+            return
+        question = _question(vectors, parsed, like)
+        ranking = Ranking(vectors, question, selection.pictures) if question else None
+        hits = _hits(ranking, selection, sort, matches_only)
+        seen: set[int] = set()
+        for hit in hits:
+            if hit.picture in seen or not (
+                files := copies(self._db, hit.picture, selection.condition)
+            ):
+                continue
+            if stacks:
+                others = companions(self._db, files[0], selection.condition, vectors)
+                files += [it for it in others if it.picture not in seen]
+                if ranking and others:  # in date order, the best shot may not come first
+                    hit = max(
+                        [hit, *ranking.hits([it.picture for it in files])], key=lambda it: it.score
+                    )
+                    files.sort(key=lambda it: (it.picture != hit.picture, not it.online))
+            seen.update(it.picture for it in files)
+            match = ranking is None or hit.score >= ranking.cut_off
+            box, scene = _highlight(vectors, question, hit.picture)
+            for members in [files] if stacks else [[it] for it in files]:
+                yield _result(members, hit.score, match, box, scene)
+
+    def scores(self, query: str) -> tuple[Ids, Floats]:
+        """Every picture and its exact score."""
+        parsed, vectors = parse(query), self._active_vectors()
+        if vectors is None or (question := _question(vectors, parsed, None)) is None:
+            return np.zeros(0, np.int64), np.zeros(0, np.float32)
+        pictures = self._select(parsed).pictures
+        hits = Ranking(vectors, question, pictures).hits(pictures)
+        return np.array([it.picture for it in hits], np.int64), np.array(
+            [it.score for it in hits], np.float32
+        )
+
+    def score_with(self, profile: Profile) -> None:
+        if vectors := self._active_vectors():
+            vectors.definition = Definition.of(profile)
+
+    def timeline(self, query: str = "") -> Timeline:
+        return self._select(parse(query)).timeline
+
+    def timeline_results(self, files: Sequence[int]) -> list[Result | None]:
+        everything = search_filters.Condition()
+
+        def result(file: ShownFile) -> Result:
+            same = [it for it in copies(self._db, file.picture, everything) if it.id != file.id]
+            return _result([file, *same, *companions(self._db, file, everything, None)])
+
+        found = {file.id: result(file) for file in search_reads.files_by_id(self._db, files)}
+        return [found.get(int(id)) for id in files]
+
+    def heat_map(self, picture: int, query: str, like: Example | None = None) -> Floats | None:
+        vectors = self._active_vectors()
+        if vectors is None or not vectors.codec.count:
+            return None
+        question, records = _question(vectors, parse(query), like), vectors.read([picture]).records
+        if question is None or not question.wanted or not len(records):
+            return None
+        scores = vectors.codec.scores(records, question.wanted[0].region_vector)[0]
+        return boxes.heat_map(scores, boxes_of(records[0]))
+
+    def suggestions(self, query: str) -> list[Suggestion]:
+        places, cameras = search_filters.place_names(self._db), search_filters.cameras(self._db)
+        return suggest(parse(query), places, cameras)
+
+    def facets(self) -> Facets:
+        return search_reads.facets(self._db)
+
+    def warm_up(self) -> None:
+        """Loads the text tower and the search cache, so that the first query is quick too."""
+        next(self.search("photo"), None)
+
+    def _active_vectors(self) -> ProfileVectors | None:
+        if self._vectors is None or self._vectors.stored.id != active_profile_id(self._db):
+            stored = active_profile(self._db)
+            self._vectors = stored and ProfileVectors(self._db, self._library, stored)
+        return self._vectors
+
+    def _select(self, query: Query) -> Selection:
+        key = query.filters, change_count(self._db)
+        if self._selected is None or self._selected[0] != key:
+            self._selected = key, Selection(self._db, query.filters)
+        return self._selected[1]
+
+
+def _question(vectors: ProfileVectors, query: Query, like: Example | None) -> Question | None:
+    """None for a query of filters alone."""
+    definition, profile = vectors.definition, vectors.stored.profile
+
+    def terms(texts: Sequence[str]) -> list[Term]:
+        if not any(texts):
+            return []
+        tower = text_tower(installed_model(profile.model, definition))
+        return [Term(tower.encode(text), definition) for text in texts]
+
+    wanted, unwanted = terms([query.words]), terms(query.negatives[:_MOST_NEGATIVES])
+    if like is not None:
+        if like.fingerprint != profile.fingerprint:
+            raise LareError("The library's model has changed. Choose the example again.")
+        wanted.insert(0, Term(like.vector, definition))
+    return Question(wanted, unwanted) if wanted or unwanted else None
+
+
+def _hits(
+    ranking: Ranking | None, selection: Selection, sort: str, matches_only: bool
+) -> Iterator[Hit]:
+    if ranking is None:
+        return (Hit(int(picture), 0.0) for picture in selection.newest_pictures)
+    matches = (
+        ranking.matches_among(selection.newest_pictures) if sort == "date" else ranking.matches()
+    )
+    return matches if matches_only else itertools.chain(matches, ranking.by_score())
+
+
+def _highlight(
+    vectors: ProfileVectors, question: Question | None, picture: int
+) -> tuple[Box | None, bool]:
+    """The best region, and whether the whole scene is what matched."""
+    if question is None or not question.wanted:
+        return None, False
+    photos, term = vectors.read([picture]), question.wanted[0]
+    if not vectors.codec.count or not len(photos.records):
+        return None, True
+    scores = vectors.codec.scores(photos.records, term.region_vector)[0]
+    box = boxes.best_box(scores, boxes_of(photos.records[0]), not vectors.codec.is_packed)
+    return box, term.is_scene(vectors.measure(photos, term))
+
+
+def _result(
+    files: list[ShownFile],
+    score: float = 0.0,
+    match: bool = True,
+    box: Box | None = None,
+    scene: bool = False,
+) -> Result:
+    shown = files[0]
+    return Result(
+        path=shown.path,
+        score=score,
+        match=match,
+        box=box,
+        scene=scene,
+        online=bool(shown.online),
+        files=tuple(it.path for it in files),
+        picture=shown.picture,
+        width=shown.width,
+        height=shown.height,
+        date=shown.date,
+    )

@@ -1,0 +1,75 @@
+"""Measures a query against a profile's photos: roughly against all, or exactly against some."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from lare_desktop.core.vectors import Floats
+from lare_desktop.method.codec import Codec, Records
+from lare_desktop.method.definition import Definition
+from lare_desktop.method.scoring import Evidence, Term
+from lare_desktop.method.sign_scan import SignScan
+from lare_desktop.store.database import Database
+from lare_desktop.store.profiles import StoredProfile
+from lare_desktop.store.search_cache import SearchCache
+from lare_desktop.store.search_reads import Ids, read_many
+
+
+class Photos(NamedTuple):
+    """Some photos' stored vectors."""
+
+    pictures: Ids
+    wholes: Floats
+    records: Records
+
+
+class ProfileVectors:
+    def __init__(self, db: Database, library: Path, stored: StoredProfile) -> None:
+        self._db, self.stored = db, stored
+        self.definition = Definition.of(stored.profile)
+        self.codec = Codec(self.definition.recipe, self.definition.calibration)
+        self._cache = SearchCache(library, stored, self.definition)
+
+    def read(self, pictures: Ids | list[int]) -> Photos:
+        found = read_many(self._db, self.stored, pictures)
+        return Photos(found.pictures, found.wholes, self.codec.records(found.regions))
+
+    def measure(self, photos: Photos, term: Term) -> Evidence:
+        # Not a matrix product, whose rounding would depend on the photo's place in the batch.
+        whole = np.vecdot(photos.wholes, term.whole_vector)
+        region = whole
+        if self.codec.count:
+            region = self.codec.scores(photos.records, term.region_vector).max(axis=1)
+        refined = photos.records["refined"].astype(np.float32)
+        return Evidence(whole, region, photos.records["hubness"], refined)
+
+    def estimate(self, terms: list[Term]) -> tuple[Ids, list[Evidence]]:
+        """Every picture of the profile, and for each term its evidence by the search cache."""
+        blocks, count = self._cache.current(self._db)
+        estimates = [self._estimate(blocks, count, term) for term in terms]
+        return blocks["pictures"].ravel()[:count], estimates
+
+    def _estimate(self, blocks: Records, count: int, term: Term) -> Evidence:
+        import numkong
+
+        def column(name: str) -> Floats:
+            values: Floats = blocks[name].ravel()[:count]
+            return values
+
+        step = max(float(np.abs(term.whole_vector).max()), 1e-9) / 127
+        query = numkong.dots_pack(
+            (term.whole_vector[None] / step).round().astype(np.int8), dtype="int8"
+        )
+        sums = np.concatenate(
+            [np.asarray(numkong.dots_packed(it, query)) for it in blocks["wholes"]]
+        )
+        whole = sums[:count, 0].astype(np.float32) * column("whole_scales") * step
+        whole += term.whole_vector @ self.definition.calibration.whole_centre
+        region = whole
+        if self.codec.is_packed:
+            weights, offset = self.codec.project(term.region_vector)
+            scan = SignScan(weights)
+            best = np.concatenate([scan.best_products(words) for words in blocks["signs"]])
+            region = best[:count] * column("spreads") + offset
+        return Evidence(whole, region, column("hubness"), column("refined"))

@@ -1,0 +1,63 @@
+"""Real open_clip architectures, shrunk until they run in a millisecond, with random weights."""
+
+import json
+
+from lare_desktop.models.catalogue import CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE
+from lare_desktop.models.samples import bank
+
+_VOCABULARY = 600
+_TEXT = {"context_length": 16, "vocab_size": _VOCABULARY, "width": 32, "heads": 2, "layers": 2}
+
+TINY_CLIP = {
+    "embed_dim": 32,
+    "vision_cfg": {"image_size": 56, "patch_size": 8, "layers": 3, "width": 32, "head_width": 8},
+    "text_cfg": _TEXT,
+}
+TINY_SIGLIP = {
+    "embed_dim": 32,
+    "custom_text": True,
+    "vision_cfg": {
+        "image_size": 96,
+        "timm_model_name": "vit_base_patch16_siglip_224",
+        "timm_pool": "map",
+        "timm_proj": "none",
+        "timm_model_kwargs": {"embed_dim": 32, "depth": 3, "num_heads": 4, "img_size": 96},
+    },
+    "text_cfg": _TEXT
+    | {
+        "no_causal_mask": True,
+        "proj_bias": True,
+        "pool_type": "last",
+        "tokenizer_kwargs": {"clean": "canonicalize"},
+    },
+}
+
+
+def train_tokenizer():
+    from tokenizers import Tokenizer, models, normalizers, processors, trainers
+
+    tokenizer = Tokenizer(models.BPE(unk_token="<unk>"))
+    tokenizer.normalizer = normalizers.Replace(" ", "▁")
+    trainer = trainers.BpeTrainer(
+        vocab_size=_VOCABULARY, special_tokens=["<pad>", "<eos>", "<unk>"], show_progress=False
+    )
+    tokenizer.train_from_iterator(bank("things"), trainer)
+    tokenizer.post_processor = processors.TemplateProcessing(
+        single="$A <eos>", special_tokens=[("<eos>", 1)]
+    )
+    return tokenizer
+
+
+def write_model(folder, settings, seed=0):
+    """Writes the files that open_clip publishes for a model."""
+    import torch
+    from safetensors.torch import save_file
+
+    from lare_desktop.models.networks import build_open_clip
+
+    folder.mkdir(parents=True)
+    torch.manual_seed(seed)
+    save_file(build_open_clip(settings).state_dict(), folder / WEIGHTS_FILE)
+    (folder / CONFIG_FILE).write_text(json.dumps({"model_cfg": settings}))
+    train_tokenizer().save(str(folder / TOKENIZER_FILE))
+    return folder
