@@ -1,0 +1,134 @@
+import random
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import apsw
+import pytest
+
+from lare_desktop.api import Library
+from lare_desktop.core.errors import LibraryError
+from lare_desktop.store import database
+from tests.store.generated import fill
+
+FORMAT_1 = Path(__file__).with_name("format-1.sqlite")
+
+
+def test_a_library_from_a_newer_release_is_refused_and_untouched(library, db):
+    db.pragma("user_version", database.format_version() + 1)
+    db.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1)  # as if that release had been killed
+    db.close()
+    before = (library / "library.sqlite").read_bytes()
+    with pytest.raises(LibraryError, match="newer release"):
+        database.connect(library)
+    assert (library / "library.sqlite").read_bytes() == before
+
+
+@pytest.mark.parametrize("kind", ["another program", "is not a library"])
+def test_a_file_that_is_not_ours_is_refused_and_untouched(library, kind):
+    library.mkdir()
+    file = library / "library.sqlite"
+    if kind == "another program":
+        with closing(apsw.Connection(str(file))) as other:
+            other.execute("CREATE TABLE songs (title)")
+    else:
+        file.write_text("a letter\n" * 100)
+    before = file.read_bytes()
+    with pytest.raises(LibraryError, match=kind):
+        database.connect(library)
+    assert (list(library.iterdir()), file.read_bytes()) == ([file], before)
+
+
+@pytest.mark.parametrize("damage", ["cut short", "overwritten"])
+def test_a_damaged_library_is_not_written_to(library, db, tmp_path, monkeypatch, damage):
+    monkeypatch.setattr("lare_desktop.api._QUICK_CHECK_SECONDS", 60)
+    fill(db, range(1, 50))
+    db.close()
+    file = library / "library.sqlite"
+    data = file.read_bytes()
+    middle = len(data) // 8192 * 4096
+    rest = b"" if damage == "cut short" else random.Random(1).randbytes(len(data) - middle)
+    file.write_bytes(data[:middle] + rest)
+    with pytest.raises(LibraryError, match="--salvage"), Library(library) as opened:
+        opened.add_folder(tmp_path)
+    assert file.read_bytes() == data[:middle] + rest
+
+
+def test_a_place_that_cannot_hold_a_library_gets_a_message(library):
+    library.write_text("a file")
+    with pytest.raises(LibraryError, match="Cannot use the library"):
+        database.connect(library)
+
+
+def test_programs_that_start_at_once_create_one_library(library):
+    def version(_):
+        with closing(database.connect(library)) as db:
+            return db.pragma("user_version"), db.pragma("journal_mode")
+
+    with ThreadPoolExecutor(6) as pool:
+        assert set(pool.map(version, range(6))) == {(database.format_version(), "wal")}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the profile folder's own rights apply")
+def test_only_its_owner_can_read_a_library(library):
+    library.mkdir(mode=0o755)
+    with closing(database.connect(library)) as db:
+        fill(db, [1])
+        assert [p for p in (library, *library.iterdir()) if p.stat().st_mode & 0o077] == []
+
+
+def test_a_transaction_that_fails_leaves_nothing(db):
+    with pytest.raises(ZeroDivisionError), database.transaction(db):
+        fill(db, [1])
+        raise ZeroDivisionError
+    assert database.rows(db, "SELECT * FROM files UNION SELECT * FROM files") == []
+    assert database.rows(db, "SELECT name FROM sqlite_schema WHERE name LIKE 'whole%'") == []
+
+
+def add_column(name):
+    return lambda db: db.execute(f"ALTER TABLE pictures ADD COLUMN {name} INTEGER")
+
+
+def test_upgrades_run_in_order_and_once(library, db, monkeypatch):
+    fill(db, [1])
+    db.close()
+    for names in (["a"], ["a", "b", "c"], ["a", "b", "c"]):
+        monkeypatch.setattr(database, "UPGRADES", [add_column(name) for name in names])
+        with closing(database.connect(library)) as upgraded:
+            assert upgraded.pragma("user_version") == 1 + len(names)
+            assert [row[1] for row in upgraded.pragma("table_info", "pictures")][3:] == names
+            assert database.value(upgraded, "SELECT count(*) FROM pictures") == 1
+
+
+def test_an_upgrade_that_fails_leaves_the_old_format_whole(library, db, monkeypatch):
+    def full_disk(db):
+        raise apsw.FullError
+
+    db.close()
+    with monkeypatch.context() as patch:
+        patch.setattr(database, "UPGRADES", [add_column("a"), full_disk])
+        with pytest.raises(LibraryError, match="full"):
+            database.connect(library)
+    with closing(database.connect(library)) as old:
+        assert (old.pragma("user_version"), len(old.pragma("table_info", "pictures"))) == (1, 3)
+
+
+def layout(db):
+    """Each table's columns, and the names of the indexes and triggers."""
+    query = """
+        SELECT object.name, field.name, field.type FROM sqlite_schema AS object
+        LEFT JOIN pragma_table_info(object.name) AS field WHERE object.tbl_name NOT LIKE 'whole%'"""
+    return set(database.rows(db, query))
+
+
+def test_a_library_of_format_1_opens_and_upgrades_to_the_layout_of_a_new_one(db, tmp_path):
+    (tmp_path / "old").mkdir()
+    shutil.copy(FORMAT_1, tmp_path / "old/library.sqlite")
+    with Library(tmp_path / "old") as old:
+        assert old.status().indexed == 3
+        assert old.duplicates() == []
+    with closing(database.connect(tmp_path / "old")) as upgraded:
+        assert layout(upgraded) == layout(db)
+        database.check_integrity(upgraded, tmp_path / "old")
