@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, TypedDict, TypeVar
 
@@ -179,11 +180,12 @@ class RegionMeasure:
         queries = _sample(candidates, self.count, self.seed)
         precisions: dict[str, list[float]] = defaultdict(list)
         examples: list[dict[str, Any]] = []
+        by_whole = cache(lambda photo: index.rank_like(photo, None))
         for photo, label in track(queries):
             holders = self.classes[label.name]
             others = {p: [x.box for x in labels] for p, labels in holders.items() if p != photo}
             by_box = index.rank_like(photo, label.box)
-            for way, hits in ("region", by_box), ("whole", index.rank_like(photo, None)):
+            for way, hits in ("region", by_box), ("whole", by_whole(photo)):
                 precision = _precision(hits, set(others))
                 precisions[f"{way}_map"].append(precision)
                 if label.box.area < SMALL_AREA:

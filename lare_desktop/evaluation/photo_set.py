@@ -46,8 +46,11 @@ def load_set(source: Path, image_folders: Sequence[Path] = (), split: str = "tes
     if not source.exists():
         raise UsageError(f"{source} does not exist.")
     source = source.resolve()
-    home = source if source.is_dir() else source.parent
-    folders = [*(folder.resolve() for folder in image_folders), home / "images", home]
+    given = [folder.resolve() for folder in image_folders]
+    if source.is_dir():  # its own photos first: another set's may have the same names
+        folders = [source / "images", *given, source]
+    else:
+        folders = [*given, source.parent / "images", source.parent]
     photos: dict[Path, list[Label]] = {}
     captions: dict[str, Captions] = {}
     for file in _annotation_files(source) if source.is_dir() else [source]:

@@ -3,19 +3,22 @@
 import io
 from collections.abc import Iterator, Sequence
 
-from matplotlib import rc_context
+from matplotlib import color_sequences, rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lare_desktop.evaluation.runner import Row
 from lare_desktop.evaluation.summary import headline
 
+_COLOURS = color_sequences["tab20"]
 _STYLE = {
     "text.parse_math": False,  # figures are named after users' files
     "axes.spines.top": False,
     "axes.spines.right": False,
     "legend.frameon": False,
     "font.size": 9,
+    # The usual ten colours, then their pale twins.
+    "axes.prop_cycle": f"cycler(color={[*_COLOURS[::2], *_COLOURS[1::2]]})",
 }
 
 

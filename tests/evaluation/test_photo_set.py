@@ -69,12 +69,13 @@ def test_a_split_saved_as_a_list(tmp_path, images):
     assert named(captions) == [("x", "a.jpg"), ("y", "a.jpg"), ("z", "b.jpg")]
 
 
-def test_a_set_folder_joins_its_files(tmp_path, write_photos, write_coco):
+def test_a_set_folder_joins_its_files(tmp_path, images, write_photos, write_coco):
     write_photos(tmp_path / "images", ["a.jpg", "b.jpg", "unnamed.jpg"])
     write_coco(tmp_path / "instances.json", {"a.jpg": [("cup", [50, 20, 60, 40])], "b.jpg": []})
     write_coco(tmp_path / "captions.json", {"a.jpg": ["one", " "]})
     write_coco(tmp_path / "dense_captions.json", {"b.jpg": ["two"]})
-    photo_set = load_set(tmp_path)
+    photo_set = load_set(tmp_path, [images])
+    assert {photo.parent.name for photo in photo_set.photos} == {"images"}
     assert list(photo_set.photos.values()) == [[Label("cup", Box(0.5, 0.25, 1.0, 0.75))], []]
     assert named(photo_set.captions["caption"]) == [("one", "a.jpg")]
     assert named(photo_set.captions["dense"]) == [("two", "b.jpg")]
