@@ -3,6 +3,7 @@
 import hashlib
 import os
 import signal
+import socket
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -22,13 +23,28 @@ def run(library: Path, folders: list[Path], hidden: bool = False) -> int:
     with open_window(library, folders) as window:
         if window is None:
             return 0
-        from PySide6.QtCore import QCoreApplication
-
-        for interruption in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(interruption, lambda *_: QCoreApplication.exit())
         if not (hidden and window.shell.has_tray):
             window.show()
-        return QCoreApplication.exec()
+        return _run_event_loop()
+
+
+def _run_event_loop() -> int:
+    """Python handles a signal only while it runs, so Ctrl+C has to wake Qt through a socket."""
+    from PySide6.QtCore import QCoreApplication, QSocketNotifier
+
+    heard, told = socket.socketpair()
+    with heard, told:
+        told.setblocking(False)
+        notifier = QSocketNotifier(heard.fileno(), QSocketNotifier.Type.Read)
+        notifier.activated.connect(lambda: QCoreApplication.exit())
+        signal.set_wakeup_fd(told.fileno())
+        for interruption in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(interruption, lambda *_: None)
+        try:
+            return QCoreApplication.exec()
+        finally:
+            notifier.setEnabled(False)
+            signal.set_wakeup_fd(-1)
 
 
 @contextmanager

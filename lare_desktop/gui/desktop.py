@@ -13,6 +13,9 @@ from PySide6.QtWidgets import QFileDialog
 
 from lare_desktop.gui.display import printable
 
+# Having no parent widget, a dialog lives for as long as Python refers to it.
+_open_dialogs: set[QFileDialog] = set()
+
 
 def url_of(path: Path) -> QUrl:
     """By way of bytes, since a file's name need not be valid text."""
@@ -76,33 +79,21 @@ def pictures_folder() -> Path:
 
 
 def choose_folder(title: str, use: Callable[[Path], object]) -> None:
-    dialog = _dialog(title, use)
-    dialog.setFileMode(QFileDialog.FileMode.Directory)
-    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-    _show_over_window(dialog)
+    _choose(title, QFileDialog.FileMode.Directory, use)
 
 
 def choose_file(title: str, use: Callable[[Path], object]) -> None:
-    dialog = _dialog(title, use)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    _show_over_window(dialog)
+    _choose(title, QFileDialog.FileMode.ExistingFile, use)
 
 
-def _dialog(title: str, use: Callable[[Path], object]) -> QFileDialog:
+def _choose(title: str, mode: QFileDialog.FileMode, use: Callable[[Path], object]) -> None:
+    """Not made transient for the window, whose shortcuts would then take the dialog's keys."""
     dialog = QFileDialog(caption=title, directory=str(Path.home()))
+    dialog.setFileMode(mode)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly, mode == QFileDialog.FileMode.Directory)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
     dialog.fileSelected.connect(lambda chosen: use(Path(chosen)))
-    # Having no parent widget, it lives for as long as Python refers to it.
     _open_dialogs.add(dialog)
     dialog.destroyed.connect(lambda: _open_dialogs.discard(dialog))
-    return dialog
-
-
-def _show_over_window(dialog: QFileDialog) -> None:
-    dialog.winId()  # creates the native window
-    dialog.windowHandle().setTransientParent(QGuiApplication.focusWindow())
     dialog.show()
-
-
-_open_dialogs: set[QFileDialog] = set()

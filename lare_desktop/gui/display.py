@@ -56,7 +56,8 @@ def number(count: int) -> str:
 
 
 def data_size(size: int) -> str:
-    return QLocale().formattedDataSize(size, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
+    decimals = 1 if 1e6 <= size < 1e7 or size >= 1e9 else 0
+    return QLocale().formattedDataSize(size, decimals, QLocale.DataSizeFormat.DataSizeSIFormat)
 
 
 def photo_count(count: int) -> str:

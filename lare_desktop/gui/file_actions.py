@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt, QUrl, Signal, Slot
+from PySide6.QtCore import QByteArray, QMimeData, Qt, QUrl, Signal, Slot
 from PySide6.QtGui import QDrag, QGuiApplication, QImage
 
 from lare_desktop.core.formats import is_photo_name
@@ -26,7 +26,7 @@ class FileActions(ViewModel):
     def __init__(self, gallery: Gallery, search: SearchBox, notices: Notices, scratch: Path):
         super().__init__()
         self._gallery, self._search, self._notices = gallery, search, notices
-        self._pasted_files = (scratch / f"pasted {number}.bmp" for number in itertools.count())
+        self._pasted_files = (scratch / f"picture {number}" for number in itertools.count())
 
     @Slot()
     def open(self) -> None:
@@ -85,9 +85,16 @@ class FileActions(ViewModel):
             return True
         if data.hasImage():
             file = next(self._pasted_files)
-            QImage(data.imageData()).save(str(file))
+            QImage(data.imageData()).save(str(file), "BMP")  # type: ignore[call-overload]
             self._search.find_like_file(file, self.tr("Pasted picture"))
         return data.hasImage()
+
+    @Slot(QByteArray)
+    def drop_picture(self, data: QByteArray) -> None:
+        """Web browsers can drop a picture's bytes instead of a file."""
+        file = next(self._pasted_files)
+        file.write_bytes(data.data())
+        self._search.find_like_file(file, self.tr("Dropped picture"))
 
     @Slot(str)
     def drop_files(self, uri_list: str) -> None:

@@ -13,6 +13,7 @@ from lare_desktop.gui.grid import DIVIDER_HEIGHT, GAP, Grid
 from lare_desktop.gui.helper import Helpers
 from lare_desktop.gui.preferences import Preferences
 from lare_desktop.gui.previews import Previews, Rendering
+from lare_desktop.gui.selection import Selection
 from lare_desktop.gui.tile_store import TileStore
 from lare_desktop.gui.tiles import Listing, Tile
 from lare_desktop.gui.view_model import Record, ViewModel, shown
@@ -114,7 +115,8 @@ class Gallery(ViewModel):
         elif direction in rows:
             there = grid.rows_away(here, rows[direction])
         else:
-            there = min(max(here + (1 if direction == "next" else -1), 0), self.count - 1)
+            steps = {"previous": -1, "nowhere": 0, "next": 1}[direction]
+            there = min(max(here + steps, 0), self.count - 1)
         if keep and not extend:
             self.point_at(there)
         else:
@@ -128,7 +130,7 @@ class Gallery(ViewModel):
 
     @Slot()
     def select_none(self) -> None:
-        self.listing.selection.chosen = set()
+        self.listing.selection = Selection()
         self._show_selection()
 
     def with_selected(self, use: Callable[[list[Tile]], object]) -> None:
@@ -181,6 +183,8 @@ class Gallery(ViewModel):
     def _bring_into_view(self, index: int) -> None:
         top = self._grid.place(index)[1]
         lowest = top + self._grid.step + _BOTTOM_MARGIN - self._height
+        if index == self.count - 1:  # with the divider that may follow it
+            lowest = self.content_height - self._height
         self._scroll(min(max(self.listing.scrolled, lowest), top))
 
     def _show_selection(self) -> None:

@@ -31,10 +31,14 @@ class Helper(QObject):
     _answered = Signal(object, object, object)
 
     def __init__(
-        self, library: Path, idle_seconds: float | None = None, patience: float | None = None
+        self,
+        name: str,
+        library: Path,
+        idle_seconds: float | None = None,
+        patience: float | None = None,
     ) -> None:
         super().__init__()
-        self._library = library
+        self._name, self._library = name, library
         self._patience = patience  # seconds after which a job counts as hung
         self._thread = ThreadPoolExecutor(max_workers=1)
         self._running: tuple[BaseProcess, Connection] | None = None
@@ -43,7 +47,7 @@ class Helper(QObject):
         self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._idle = QTimer(self, singleShot=True, interval=round((idle_seconds or 0) * 1000))
         if idle_seconds:
-            self._idle.timeout.connect(self._rest)
+            self._idle.timeout.connect(self.rest)
 
     @property
     def busy(self) -> bool:
@@ -82,7 +86,8 @@ class Helper(QObject):
         self._thread.submit(self._stop)
         self._thread.shutdown()
 
-    def _rest(self) -> None:
+    def rest(self) -> None:
+        """Ends the process until the next job."""
         if not self.busy:
             self._thread.submit(self._stop)
 
@@ -121,7 +126,7 @@ class Helper(QObject):
         if not self._running:
             context = multiprocessing.get_context("spawn")
             ours, theirs = context.Pipe()
-            process = context.Process(target=serve, args=(theirs, self._library))
+            process = context.Process(target=serve, args=(theirs, self._library), name=self._name)
             process.start()
             theirs.close()
             self._running = process, ours
@@ -141,10 +146,10 @@ class Helpers:
     """One process for each kind of wait, so that a slow kind never holds up a quick one."""
 
     def __init__(self, library: Path) -> None:
-        self.catalogue = Helper(library)  # the timeline, thumbnails, settings and the indexer
-        self.search = Helper(library)  # holds the text model
-        self.originals = Helper(library, idle_seconds=30, patience=120)  # decoders, image model
-        self.export = Helper(library, idle_seconds=5, patience=600)
+        self.catalogue = Helper("catalogue", library)  # timeline, thumbnails, settings, indexer
+        self.search = Helper("search", library)  # holds the text model
+        self.originals = Helper("originals", library, idle_seconds=30, patience=120)
+        self.export = Helper("export", library, idle_seconds=5, patience=600)
         self.all = (self.catalogue, self.search, self.originals, self.export)
 
     def close(self) -> None:

@@ -24,6 +24,7 @@ _WORKING = ("scanning", "indexing", "refining")
 
 class IndexingStatus(ViewModel):
     library_changed = Signal()
+    state_changed = Signal()
     unreachable = Signal(str)
 
     state = shown("starting")  # Progress.state, or "starting" or "restarting"
@@ -37,7 +38,7 @@ class IndexingStatus(ViewModel):
     def __init__(self, catalogue: Helper, notices: Notices) -> None:
         super().__init__()
         self._catalogue, self._notices = catalogue, notices
-        self._announced: tuple[int, str] | None = None
+        self._announced: int | None = None
         self._next_announcement = 0.0
         self._restarts = 0
         self._started_at = 0.0
@@ -59,10 +60,12 @@ class IndexingStatus(ViewModel):
             self._poll_soon.start(_POLL_MILLISECONDS if self.working else _IDLE_POLL_MILLISECONDS)
         else:
             self._restart(progress.message if progress.state == "error" else "")
-        now, news = time.monotonic(), (progress.changes, progress.state)
-        if news != self._announced and (now > self._next_announcement or not self.working):
+        now = time.monotonic()
+        if progress.changes != self._announced and (
+            now > self._next_announcement or not self.working
+        ):
             # Searching again takes time from indexing, the more so the larger the library.
-            self._announced = news
+            self._announced = progress.changes
             self._next_announcement = now + min(2 + progress.total / 10_000, 15)
             self.library_changed.emit()
 
@@ -109,7 +112,9 @@ class IndexingStatus(ViewModel):
         self.time_left = self.tr("{} left").format(display.duration(left)) if left else ""
 
     def _show(self, state: str, headline: str, explanation: str) -> None:
-        self.state, self.working = state, state in _WORKING
+        if state != self.state:
+            self.state, self.working = state, state in _WORKING
+            self.state_changed.emit()
         self.headline, self.explanation = headline, display.printable(explanation)
         if state in ("restarting", "error"):
             self.fraction, self.counts, self.time_left = -1.0, "", ""

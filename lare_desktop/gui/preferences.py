@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSettings, Qt, Signal, Slot
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
 
 from lare_desktop.gui.view_model import Record, ViewModel, shown
 
@@ -75,4 +76,7 @@ class Preferences(ViewModel):
     def _apply_theme(self) -> None:
         """Title bars and file dialogs follow this; the QML theme reads `theme` itself."""
         scheme = _SCHEMES.get(self.theme, Qt.ColorScheme.Unknown)
-        QGuiApplication.styleHints().setColorScheme(scheme)
+        hints = QGuiApplication.styleHints()
+        hints.setColorScheme(scheme)
+        ignored = self.theme == "dark" and hints.colorScheme() != scheme  # by bare X11 desktops
+        QApplication.setPalette(QPalette(QColor("#2c2c31")) if ignored else QPalette())

@@ -1,8 +1,10 @@
 """The program's place on the desktop: its tray icon, starting at login, and quitting."""
 
+import sys
 from pathlib import Path
+from typing import cast
 
-from PySide6.QtCore import QCoreApplication, Signal, Slot
+from PySide6.QtCore import QCoreApplication, Qt, Signal, Slot
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
@@ -32,6 +34,9 @@ class Shell(ViewModel):
         self._told_of_tray = False
         if QSystemTrayIcon.isSystemTrayAvailable():
             self._add_tray_icon()
+        if sys.platform == "darwin":  # a click on the Dock icon brings back a closed window
+            application = cast(QGuiApplication, QGuiApplication.instance())
+            application.applicationStateChanged.connect(self._activated)
 
     def show_fault(self, problem: str) -> None:
         self.fault = display.printable(problem)
@@ -79,6 +84,10 @@ class Shell(ViewModel):
         self.tray.activated.connect(self._tray_clicked)
         self.tray.show()
         self.has_tray = True
+
+    def _activated(self, state: Qt.ApplicationState) -> None:
+        if state == Qt.ApplicationState.ApplicationActive and not QGuiApplication.focusWindow():
+            self.summoned.emit()
 
     def _tray_clicked(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason == QSystemTrayIcon.ActivationReason.Trigger:

@@ -65,6 +65,8 @@ class Viewer(ViewModel):
 
     @Slot()
     def show_current(self) -> None:
+        """The photo in view is the selection, so that copying and exporting take that one."""
+        self._gallery.move("nowhere")
         self._gallery.with_current(self._show)
 
     @Slot()
@@ -223,4 +225,4 @@ def _heat_url(grey: bytes, width: int, height: int) -> str:
 
 def _heat_colour(heat: float) -> int:
     glow = heat**2
-    return QColor.fromRgbF(glow, 0.7 * glow**1.5, 0.1, 0.74 - 0.3 * glow).rgba()
+    return QColor.fromRgbF(glow, 0.66 * glow**1.5, 0.04, 0.62 - 0.14 * glow).rgba()

@@ -1,20 +1,19 @@
 """Puts the window together: its view-models, the wiring between them, and the QML."""
 
 import shutil
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import cast
 
 import shiboken6
 from PySide6.QtCore import QObject, QRect, Qt
-from PySide6.QtGui import QFontDatabase, QGuiApplication, QIcon
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtQml import QQmlApplicationEngine
 from PySide6.QtQuick import QQuickWindow
-from PySide6.QtQuickControls2 import QQuickStyle
 
 from lare_desktop.core.errors import LareError
 from lare_desktop.core.paths import data_folder, shipped
+from lare_desktop.gui.appearance import dress_application
 from lare_desktop.gui.browser import Browser
 from lare_desktop.gui.exporter import Exporter
 from lare_desktop.gui.file_actions import FileActions
@@ -33,8 +32,6 @@ from lare_desktop.gui.shell import Shell
 from lare_desktop.gui.viewer import Viewer
 from lare_desktop.gui.welcome import Welcome
 
-_FONTS = ("Inter", "Adwaita Sans")
-
 
 class Window(QObject):
     """Each public attribute that is a QObject appears in QML as `App.<name>`."""
@@ -42,8 +39,8 @@ class Window(QObject):
     def __init__(self, library: Path, scratch: Path) -> None:
         """`scratch` is a folder for this window alone; it is emptied now and removed at the end."""
         super().__init__()
-        _dress_application()
-        self._scratch = scratch
+        dress_application()
+        self._library, self._scratch = library, scratch
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir(mode=0o700, parents=True)
         self._answering: tuple[str, str] | None = None
@@ -69,6 +66,7 @@ class Window(QObject):
         for helper in helpers.all:
             helper.failed.connect(notices.warn)
         self.indexing.library_changed.connect(self._refresh)
+        self.indexing.state_changed.connect(self.settings.refresh)
         self.indexing.unreachable.connect(self.shell.show_fault)
         self.settings.changed.connect(self.indexing.poll)
         self.settings.loaded.connect(self._follow_model)
@@ -79,6 +77,7 @@ class Window(QObject):
 
     def start(self, folders: Sequence[Path] = ()) -> None:
         """Opens the library. Pictures come first, and the indexer and the model after them."""
+        self.welcome.needed = not (folders or (self._library / "library.sqlite").exists())
         self.settings.add_folders(folders)
         self.browser.ask(self.browser.question, ranked=False)
         self.settings.refresh()
@@ -100,6 +99,7 @@ class Window(QObject):
         if self.view.isVisible():
             self._remember_geometry()
         self.preferences.save()
+        self.view.visibleChanged.disconnect(self._visibility_changed)
         shiboken6.delete(self._engine)  # before the objects that its bindings read
         self.download.close()
         self.helpers.close()
@@ -129,7 +129,8 @@ class Window(QObject):
     def _follow_model(self) -> None:
         """Loads the text model ahead of the first search, and again after a switch."""
         answering = self.settings.answering
-        if self.settings.indexed and self.settings.model_installed and answering != self._answering:
+        searchable = self.settings.indexed and self.settings.model_installed
+        if searchable and self.view.isVisible() and answering != self._answering:
             self._answering = answering
             self.helpers.search.submit(searching.warm_up, failed=lambda _: None)
             self.search.encode_example_again()
@@ -141,8 +142,15 @@ class Window(QObject):
             self.settings.confirm_folders(folders)
 
     def _visibility_changed(self, visible: bool) -> None:
-        if not visible:
+        """In the tray, the app keeps no text model in memory and refreshes nothing."""
+        self.viewer.close()
+        self.browser.hold(not visible)
+        if visible:
+            self._follow_model()
+        else:
             self._remember_geometry()
+            self.helpers.search.rest()
+            self._answering = None
 
     def _remember_geometry(self) -> None:
         maximized = bool(self.view.windowStates() & Qt.WindowState.WindowMaximized)
@@ -161,17 +169,3 @@ class Window(QObject):
             self.view.resize(self.view.size().boundedTo(self.view.screen().availableSize() * 0.94))
         if geometry.get("maximized"):
             self.view.setWindowStates(Qt.WindowState.WindowMaximized)
-
-
-def _dress_application() -> None:
-    QGuiApplication.setApplicationName("lare")
-    QGuiApplication.setApplicationDisplayName("LARE")
-    QGuiApplication.setDesktopFileName("lare")
-    QGuiApplication.setWindowIcon(QIcon(str(shipped("resources") / "icons" / "lare.svg")))
-    QGuiApplication.setQuitOnLastWindowClosed(False)
-    if QQuickStyle.name() != "Basic":
-        QQuickStyle.setStyle("Basic")
-    if sys.platform == "linux":  # macOS and Windows have a good interface font of their own
-        font = QGuiApplication.font()
-        font.setFamily(next(filter(QFontDatabase.hasFamily, _FONTS), font.family()))
-        QGuiApplication.setFont(font)

@@ -36,7 +36,7 @@ T.Button {
             visible: chip.picture.toString() !== ""
             source: chip.picture
             fillMode: Image.PreserveAspectCrop
-            mipmap: true
+            sourceSize: Qt.size(66, 66)
         }
         Icon {
             visible: chip.glyph !== "" && !thumbnail.visible

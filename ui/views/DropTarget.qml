@@ -5,11 +5,18 @@ import "../components"
 DropArea {
     id: target
 
+    function isImage(format: string): bool {
+        return format.startsWith("image/");
+    }
+
     enabled: !App.files.dragging
-    onEntered: drag => drag.accepted = drag.hasUrls
+    onEntered: drag => drag.accepted = drag.hasUrls || drag.formats.some(isImage)
     onDropped: drop => {
         App.viewer.close();
-        App.files.drop_files(drop.getDataAsString("text/uri-list"));
+        if (drop.formats.some(isImage) && !drop.urls.some(url => url.toString().startsWith("file:")))
+            App.files.drop_picture(drop.getDataAsArrayBuffer(drop.formats.find(isImage)));
+        else
+            App.files.drop_files(drop.getDataAsString("text/uri-list"));
         drop.accept(Qt.CopyAction); // a move would have the other app delete the file
     }
 

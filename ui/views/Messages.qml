@@ -51,8 +51,8 @@ Column {
             text: App.notices.message
             color: Theme.text
             onTextChanged: {
-                if (text)
-                    Accessible.announce(text);
+                if (message.text)
+                    Accessible.announce(message.text);
             }
         }
         IconButton {

@@ -88,6 +88,7 @@ FocusScope {
         pixelAligned: true
         clip: true
         T.ScrollBar.vertical: TimeScrollBar {
+            z: 1
             contentHeight: flickable.contentHeight
         }
 
@@ -107,7 +108,7 @@ FocusScope {
                     y: Math.round(cell.top - grid.scrolled)
                     width: App.gallery.tile_size
                     height: width
-                    focused: grid.activeFocus && index === App.gallery.cursor && App.gallery.selected > 0
+                    focused: grid.activeFocus && index === App.gallery.cursor
                     onTouched: grid.forceActiveFocus()
                     onOpened: grid.openCurrent()
                     onMenuWanted: grid.showMenu(true)

@@ -150,7 +150,13 @@ Item {
             objectName: "overview"
             source: App.viewer.overview
             cache: false
-            mipmap: true
+        }
+        // The same, scaled down with care: drawing alone would leave jagged edges.
+        Placed {
+            visible: !stage.zoomed
+            source: App.viewer.overview
+            sourceSize.width: Math.ceil(stage.pixels.width / stage.actualSize)
+            cache: false
         }
         Placed {
             objectName: "closeUp"

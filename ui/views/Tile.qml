@@ -29,6 +29,10 @@ Item {
     Accessible.selected: selected
     Accessible.focusable: true
     Accessible.focused: focused
+    onFocusedChanged: {
+        if (focused)
+            Accessible.announce(Accessible.name);
+    }
     Accessible.onPressAction: {
         App.gallery.pick(index, false, false);
         opened();

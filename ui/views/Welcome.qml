@@ -13,6 +13,7 @@ Rectangle {
     color: Theme.canvas
 
     ScrollColumn {
+        visible: App.settings.model !== ""
         anchors.centerIn: parent
         anchors.verticalCenterOffset: -Math.min((parent.height - height) / 2, 24)
         width: Math.min(500, parent.width)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import multiprocessing
 import signal
 from contextlib import ExitStack, suppress
 from functools import cache
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lare_desktop.core.errors import LareError
+from lare_desktop.core.logs import log_to_file
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -24,7 +26,10 @@ _library_folder: Path | None = None
 def library() -> Library:
     from lare_desktop.api import Library
 
-    return until_exit.enter_context(Library(_library_folder))
+    opened = until_exit.enter_context(Library(_library_folder))
+    with suppress(OSError):
+        log_to_file(opened.folder, f"window-{multiprocessing.current_process().name}")
+    return opened
 
 
 def serve(pipe: Connection, library_folder: Path) -> None:

@@ -70,7 +70,7 @@ ScrollColumn {
         }
         Setting {
             title: qsTr("Index with")
-            note: qsTr("Automatic takes the graphics card if there is one")
+            note: qsTr("A graphics card is quickest")
 
             Segmented {
                 value: App.settings.device
