@@ -155,6 +155,7 @@ class Browser(ViewModel):
             # Half a word seldom matches: leave the last answer up until the typing pauses.
             self._announce_nothing.start()
 
+    @Slot()
     def _list_new_results(self) -> None:
         self.nearest_shown = False
         self._show_answer(self._results())
@@ -172,6 +173,7 @@ class Browser(ViewModel):
         keys = [key for key, tile in tiles.items() if tile.match or self.nearest_shown]
         return Listing("results", keys, tiles, divider=self.matches if self.has_nearest else None)
 
+    @Slot()
     def _load_more(self) -> None:
         wanted = self._gallery.kind == "results" and (self.more_matches or self.nearest_shown)
         if wanted and not (self._exhausted or self._waiting or self.loading):

@@ -63,7 +63,7 @@ class Exporter(ViewModel):
             self._export_next()
             return
         count = display.photo_count(self.done - len(self._problems))
-        summary = self.tr("Exported {} to {}").format(count, display.file_name(folder))
+        summary = self.tr("Exported {} to “{}”").format(count, display.file_name(folder))
         if self._problems:
             failures = self.tr("{}, but {} failed. {}")
             self._notices.warn(failures.format(summary, len(self._problems), self._problems[0]))

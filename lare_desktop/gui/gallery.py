@@ -157,6 +157,7 @@ class Gallery(ViewModel):
         index = self.cursor if self.cursor in in_view else in_view.start
         return index, self._grid.place(index)[1] - top
 
+    @Slot()
     def _rearrange(self) -> None:
         self._lay_out(self._landmark())
 
@@ -194,12 +195,14 @@ class Gallery(ViewModel):
         self._describe_selection()
         self._fill_soon.start()
 
+    @Slot()
     def _describe_selection(self) -> None:
         current = self.tiles.get(self.listing.keys[self.cursor]) if self.cursor >= 0 else None
         only = self.tiles.get(*self.listing.selection.chosen) if self.selected == 1 else None
         self.on_stack = bool(current and len(current.files) > 1)
         self.selected_name = display.file_name(only.path) if only else ""
 
+    @Slot()
     def _fill(self) -> None:
         deadline = time.perf_counter() + _SLICE_SECONDS
         listing, grid, top = self.listing, self._grid, self.listing.scrolled

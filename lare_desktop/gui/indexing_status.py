@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Signal, Slot
 
 from lare_desktop.gui import display
 from lare_desktop.gui.helper import Helper
@@ -45,10 +45,12 @@ class IndexingStatus(ViewModel):
         self._poll_soon = self.timer(_POLL_MILLISECONDS, self.poll)
         self._restart_soon = self.timer(0, self.start)
 
+    @Slot()
     def start(self) -> None:
         self._started_at = time.monotonic()
         self._catalogue.submit(upkeep.start_indexer, lambda _: self.poll(), self.unreachable.emit)
 
+    @Slot()
     def poll(self) -> None:
         self._poll_soon.stop()
         self._catalogue.submit(upkeep.progress, self._polled, self._poll_failed, "progress")

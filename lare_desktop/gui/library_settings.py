@@ -45,6 +45,7 @@ class LibrarySettings(ViewModel):
         self._folder_paths: list[Path] = []
         self._failure_paths: list[Path] = []
 
+    @Slot()
     def refresh(self) -> None:
         # A library that cannot be read is reported once, by the indexing status.
         self._catalogue.submit(upkeep.overview, self._show, lambda _: None, "overview")

@@ -83,6 +83,7 @@ class ModelDownload(ViewModel):
         else:
             self._ended.emit("idle", "")
 
+    @Slot(str, float, float)
     def _show_progress(self, step: str, done: float, total: float) -> None:
         if self.state != "running":
             return
@@ -96,6 +97,7 @@ class ModelDownload(ViewModel):
             self.detail = self.tr("Fitting it to this computer takes a minute or two, once.")
             self.fraction = -1.0
 
+    @Slot(str, str)
     def _end(self, state: str, problem: str) -> None:
         self.can_cancel = False
         if state == "cancelled":

@@ -27,6 +27,7 @@ class Notices(ViewModel):
         self.is_problem, self.message = problem, printable(message)
         self._expiry.start(_GLANCE_MILLISECONDS + _MILLISECONDS_PER_LETTER * len(message))
 
+    @Slot(str)
     def warn(self, message: str) -> None:
         self.tell(message, problem=True)
 

@@ -153,6 +153,7 @@ class SearchBox(ViewModel):
     def _use_example(self, name: str, encode: Callable[[], tuple[bytes, bytes]]) -> None:
         self._forget_example()
         self._rewrite("")
+        self._filters, self.chips = (), []
         self._encode, self.example_name = encode, name
         self.encode_example_again()
 
@@ -177,6 +178,7 @@ class SearchBox(ViewModel):
             return None
         return replace(typed, filters=tuple(dict.fromkeys(self._filters + typed.filters)))
 
+    @Slot()
     def _complain(self) -> None:
         try:
             parse(self._text)
@@ -198,6 +200,7 @@ class SearchBox(ViewModel):
         self._filters, self.chips = filters, [_chip(each) for each in filters]
         self._ask()
 
+    @Slot()
     def _ask(self) -> None:
         self._ask_soon.stop()
         query = self._query()

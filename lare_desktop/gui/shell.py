@@ -38,6 +38,7 @@ class Shell(ViewModel):
             application = cast(QGuiApplication, QGuiApplication.instance())
             application.applicationStateChanged.connect(self._activated)
 
+    @Slot(str)
     def show_fault(self, problem: str) -> None:
         self.fault = display.printable(problem)
 
@@ -85,10 +86,12 @@ class Shell(ViewModel):
         self.tray.show()
         self.has_tray = True
 
+    @Slot(Qt.ApplicationState)
     def _activated(self, state: Qt.ApplicationState) -> None:
         if state == Qt.ApplicationState.ApplicationActive and not QGuiApplication.focusWindow():
             self.summoned.emit()
 
+    @Slot(QSystemTrayIcon.ActivationReason)
     def _tray_clicked(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason == QSystemTrayIcon.ActivationReason.Trigger:
             self.summoned.emit()

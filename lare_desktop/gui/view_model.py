@@ -20,7 +20,11 @@ def shown(default: T) -> T:
 
 
 class ViewModel(QObject):
-    """Turns each `shown` attribute into a Qt property with a `<name>Changed` signal."""
+    """Turns each `shown` attribute into a Qt property with a `<name>Changed` signal.
+
+    Mark as a Slot every method that a signal is connected to. Otherwise PySide gives the instance
+    a meta-object of its own, whose address QML goes on trusting after the instance has gone.
+    """
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

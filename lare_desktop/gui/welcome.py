@@ -46,6 +46,7 @@ class Welcome(ViewModel):
         elif not settings.model_installed:
             settings.download_model()
 
+    @Slot()
     def _update(self) -> None:
         settings = self._settings
         self.needed = not settings.folders or not (settings.model_installed or settings.indexed)

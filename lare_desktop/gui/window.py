@@ -64,6 +64,7 @@ class Window(QObject):
         previews.setParent(self)
 
         for helper in helpers.all:
+            helper.setParent(self)
             helper.failed.connect(notices.warn)
         self.indexing.library_changed.connect(self._refresh)
         self.indexing.state_changed.connect(self.settings.refresh)

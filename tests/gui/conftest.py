@@ -15,12 +15,13 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 from lare_desktop.api import Library
 from lare_desktop.gui.app import open_window
 
-PATIENCE = 25_000
+PATIENCE = 15_000
 
 
 def pytest_itemcollected(item):
-    """The offscreen platform remarks on each thing that only a window manager could do."""
-    item.add_marker(pytest.mark.qt_log_ignore("^This plugin does not support", extend=True))
+    """The offscreen platform remarks on each thing that only a real desktop could do."""
+    remarks = "^This plugin does not support", ".*No such signal.*systemTrayWindowChanged"
+    item.add_marker(pytest.mark.qt_log_ignore(*remarks, extend=True))
 
 
 class User:
@@ -30,20 +31,25 @@ class User:
     def until(self, condition):
         """Waits for something true, and returns it."""
         found = []
-        self._qtbot.waitUntil(
-            lambda: found.append(condition()) or bool(found[-1]), timeout=PATIENCE
-        )
+
+        def holds():
+            found.append(condition())
+            assert found[-1], f"The window shows {self.texts()}"
+
+        self._qtbot.waitUntil(holds, timeout=PATIENCE)
         return found[-1]
 
     def items(self, name=None):
-        """The visible items, with that object name if one is given."""
-        found, waiting = [], [self.window.view.contentItem()]
-        for item in waiting:
+        """The visible items from back to front, with that object name if one is given."""
+
+        def walk(item):
             if item.isVisible():
-                waiting += item.childItems()
-                if name in (None, item.objectName()):
-                    found.append(item)
-        return found
+                yield item
+                for child in sorted(item.childItems(), key=lambda child: child.z()):
+                    yield from walk(child)
+
+        root = self.window.view.contentItem()
+        return [item for item in walk(root) if name in (None, item.objectName())]
 
     def find(self, name):
         return self.until(lambda: self.items(name))[0]

@@ -1,6 +1,6 @@
 import numpy as np
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QImage
 from skimage import data
 
@@ -83,35 +83,45 @@ def test_filters_become_chips_and_come_from_the_panel(start, album_library):
 def test_searching_by_a_picture(start, album, album_library):
     user = start(album_library)
 
-    def best():
+    def example():
         user.until(lambda: user.window.search.example_preview and not user.window.browser.loading)
-        user.window.browser.show_nearest()
-        return user.tiles()[0].name
+        assert user.window.gallery.kind == "results"
+        return user.window.browser.question.like()
+
+    def searched_by():
+        return max(vectors, key=lambda name: vectors[name] @ example().vector)
+
+    with Library(album_library) as library:
+        names = "3.jpg", "7.jpg", "9.jpg"
+        vectors = {name: library.encode_example(album / name).vector for name in names}
 
     user.click(user.tile("3.jpg"), button=Qt.RightButton)
     user.click("More like this")
-    assert best() == "3.jpg"
+    assert searched_by() == "3.jpg"
 
     QGuiApplication.clipboard().setImage(QImage(str(album / "7.jpg")))
     user.press("Ctrl+V")
-    assert best() == "7.jpg"
+    assert searched_by() == "7.jpg"
 
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(album / "9.jpg")])
     offer = Qt.CopyAction | Qt.MoveAction, dropped, Qt.LeftButton, Qt.NoModifier
     drop = QDropEvent(QPointF(400, 400), *offer)
-    QGuiApplication.sendEvent(user.window.view, QDragEnterEvent(QPoint(400, 400), *offer))
+    QGuiApplication.sendEvent(user.window.view, QDragEnterEvent(QPointF(400, 400), *offer))
     QGuiApplication.sendEvent(user.window.view, drop)
     assert drop.dropAction() == Qt.CopyAction
-    assert best() == "9.jpg"
+    assert searched_by() == "9.jpg"
 
-    user.double_click(user.tile("9.jpg"))
+    user.window.browser.show_nearest()
+    name = user.tiles()[0].name
+    user.double_click(user.tile(name))
     user.drag(user.find("photo"), (0.25, 0.25), (0.5, 0.75))
     drawn = user.find("stage").property("drawing")
     assert np.allclose(drawn.getCoords(), (0.25, 0.25, 0.5, 0.75), atol=0.01)
     user.click("Find this in other photos")
-    best()
-    assert user.window.browser.question.like().is_region
+    with Library(album_library) as library:
+        part = library.encode_example(album / name, Box(*drawn.getCoords()))
+    assert example().vector @ part.vector > 0.999
 
     user.click(user.find("exampleChip"))
     assert user.tiles(30)[0].name == "0.jpg"

@@ -14,6 +14,7 @@ T.MenuItem {
     visible: enabled
     horizontalPadding: 10
     hoverEnabled: true
+    Accessible.name: text
 
     contentItem: RowLayout {
         spacing: 10

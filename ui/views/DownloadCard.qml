@@ -6,7 +6,6 @@ import "../components"
 Card {
     id: card
 
-    property bool dismissable: true
     readonly property bool stopped: App.download.state === "failed" || App.download.state === "cancelled"
 
     visible: App.download.state !== "idle"
@@ -33,7 +32,7 @@ Card {
             onClicked: App.download.retry()
         }
         IconButton {
-            visible: card.stopped && card.dismissable
+            visible: card.stopped
             text: qsTr("Dismiss")
             glyph: "close"
             onClicked: App.download.dismiss()

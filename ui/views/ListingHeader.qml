@@ -12,6 +12,8 @@ RowLayout {
     readonly property string kind: App.gallery.kind
     readonly property int count: App.gallery.count
     readonly property bool ranked: kind === "results" && count > 0
+    // What is left for the controls, which give way one by one in a narrow window.
+    readonly property real room: width - title.implicitWidth - (suggestions.visible ? suggestions.width : 0)
 
     spacing: 10
 
@@ -65,6 +67,8 @@ RowLayout {
         clip: true
 
         Row {
+            id: suggestions
+
             anchors.verticalCenter: parent.verticalCenter
             visible: header.kind === "results" && App.search.suggestions.length > 0
             leftPadding: title.visible ? 10 : 3
@@ -94,7 +98,7 @@ RowLayout {
     }
 
     Segmented {
-        visible: header.ranked
+        visible: header.ranked && header.room > 400
         value: App.search.by_date
         options: [
             {
@@ -109,7 +113,7 @@ RowLayout {
         onChosen: value => App.search.sort_by_date(value)
     }
     Segmented {
-        visible: header.ranked
+        visible: header.ranked && header.room > 265
         value: App.preferences.crops_only
         options: [
             {
@@ -133,7 +137,7 @@ RowLayout {
 
     RowLayout {
         Layout.rightMargin: -6
-        visible: header.count > 0
+        visible: header.count > 0 && header.room > 80
         spacing: 0
 
         IconButton {
@@ -150,7 +154,7 @@ RowLayout {
 
             implicitWidth: 84
             implicitHeight: 28
-            visible: header.width > 760
+            visible: header.room > 490
             to: App.preferences.tile_sizes.length - 1
             stepSize: 1
             snapMode: T.Slider.SnapAlways

@@ -25,6 +25,7 @@ FocusScope {
         })
 
     function openCurrent(): void {
+        App.gallery.move("nowhere", false, false);
         if (App.gallery.kind === "duplicates")
             App.browser.open_stack();
         else

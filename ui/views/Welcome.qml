@@ -95,9 +95,7 @@ Rectangle {
             text: App.settings.model_installed ? qsTr("Start") : qsTr("Download %1 and start").arg(App.settings.model_size)
             onClicked: App.welcome.start(false)
         }
-        DownloadCard {
-            dismissable: false
-        }
+        DownloadCard {}
         Note {
             Layout.topMargin: 4
             horizontalAlignment: Text.AlignHCenter
