@@ -183,7 +183,7 @@ class Library:
         return load_settings(self._db)
 
     @_explained
-    def configure(self, **changes: Any) -> None:
+    def configure(self, /, **changes: Any) -> None:
         """Changes any fields of Settings. A new model or method starts a switch."""
         from lare_desktop.indexing.settings import change_settings
 

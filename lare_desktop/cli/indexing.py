@@ -11,7 +11,8 @@ from lare_desktop.cli.models import MethodOption, choose
 from lare_desktop.cli.output import JsonOption, counted, open_library, print_json, say, tell
 from lare_desktop.cli.progress import indexing_bar
 from lare_desktop.cli.reports import print_failures
-from lare_desktop.core.errors import LareError, UsageError
+from lare_desktop.core.errors import LareError
+from lare_desktop.core.status import IndexRun
 
 if TYPE_CHECKING:
     from lare_desktop.api import Library
@@ -38,11 +39,16 @@ def index(
     as_json: JsonOption = False,
 ) -> None:
     """Add the folders, bring the library up to date, and exit."""
-    library = _prepare(ctx, folders, model, method, device)
-    if retry:
-        library.retry_failures()
-    with indexing_bar() as report:
-        run = library.index(quick=quick, report=report)
+    wanted, library = existing_folders(folders), open_library(ctx)
+    if wanted or library.folders() or model or method or device:
+        _prepare(library, wanted, model, method, device)
+        if retry:
+            library.retry_failures()
+        with indexing_bar() as report:
+            run = library.index(quick=quick, report=report)
+    else:  # not worth a download
+        tell("No folder is watched. `lare index FOLDER` adds one.")
+        run = IndexRun(0, 0, 0, 0, 0, 0.0)
     status = library.status()
     for folder in status.folders:
         if not folder.online:
@@ -70,7 +76,8 @@ def watch(
     ] = False,
 ) -> None:
     """Index, and then keep watching the folders, with no window."""
-    library = _prepare(ctx, folders, model, method, device)
+    wanted, library = existing_folders(folders), open_library(ctx)
+    _prepare(library, wanted, model, method, device)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # how a service manager says "stop"
     indexer = library.start_indexer(watch=True, quick=quick, obey_battery=spare_battery)
     try:
@@ -103,17 +110,12 @@ def existing_folders(paths: list[Path] | None) -> list[Path]:
 
 
 def _prepare(
-    ctx: typer.Context,
-    folders: list[Path] | None,
+    library: "Library",
+    folders: list[Path],
     model: str | None,
     method: str | None,
     device: str | None,
-) -> "Library":
-    wanted = existing_folders(folders)
-    library = open_library(ctx)
-    if not wanted and not library.folders():
-        raise UsageError(f"The library has no folder yet. Name one: `{ctx.command_path} FOLDER`.")
+) -> None:
     choose(library, model=model, method=method, device=device)
-    for folder in wanted:
+    for folder in folders:
         library.add_folder(folder)
-    return library

@@ -12,6 +12,7 @@ from typer.core import TyperGroup
 
 from lare_desktop import __version__
 from lare_desktop.cli import doctor, folders, indexing, models, reports
+from lare_desktop.cli.calibrate import calibrate
 from lare_desktop.cli.dense_set import dense_set
 from lare_desktop.cli.evaluate import evaluate
 from lare_desktop.cli.output import tell
@@ -111,6 +112,7 @@ app.command()(doctor.doctor)
 app.command("eval")(evaluate)
 app.command("dense-set")(dense_set)
 app.add_typer(folders.app, name="folders")
+models.app.command()(calibrate)
 app.add_typer(models.app, name="models")
 
 

@@ -87,6 +87,9 @@ class Parent:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
         self._input = os.fdopen(os.dup(0), "rb")
         self._output = os.fdopen(os.dup(1), "wb")
+        # On Windows, loading a library can wait for ever on a standard input that is being read.
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
         os.dup2(2, 1)  # whatever a library prints must not pass for a message
         self._sending = threading.Lock()
 

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from lare_desktop.core.errors import UsageError
-from lare_desktop.indexing.listing import is_bare, stamp_of
-from lare_desktop.store import folders
+from lare_desktop.indexing.listing import identity_of, is_bare, stamp_of
+from lare_desktop.store import folders, tree
 from lare_desktop.store.database import Database
 from lare_desktop.store.paths import is_within
 from lare_desktop.store.records import Folder
@@ -36,10 +36,16 @@ def add_folder(db: Database, path: Path | str) -> None:
     watched = folders.list_folders(db)
     if folders.nearest_folder(watched, new) is None:
         for old in watched:
-            if not is_within(old.path, new) and is_bare(old.path) and _holds_all_of(db, old, new):
+            if not is_within(old.path, new) and _is_away(db, old) and _holds_all_of(db, old, new):
                 folders.relocate_folder(db, old.path, new)
                 return
     folders.add_folder(db, new)
+
+
+def _is_away(db: Database, folder: Folder) -> bool:
+    """Missing or a bare mount point, as opposed to emptied."""
+    known = tree.find_directory(db, folder.path)
+    return known is not None and known.identity != identity_of(folder.path) and is_bare(folder.path)
 
 
 def _holds_all_of(db: Database, old: Folder, new: str) -> bool:

@@ -43,6 +43,7 @@ class Outcome:
     stamp: Stamp  # of the file as it was read
     started: float = 0.0
     seconds: float = 0.0  # of one worker's time, less any wait for the model
+    encoding_seconds: float = 0.0  # the part of them spent in the model
     content_hash: bytes = b""
     content: Content | None = None  # None if the library knows it already
     vectors: PhotoVectors | None = None  # likewise

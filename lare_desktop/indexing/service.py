@@ -6,7 +6,7 @@ import os
 import time
 from queue import Empty, SimpleQueue
 
-from lare_desktop.core.errors import LareError, ModelError
+from lare_desktop.core.errors import LareError, ModelError, UsageError
 from lare_desktop.core.settings import Settings
 from lare_desktop.core.status import Progress, State
 from lare_desktop.indexing import machine
@@ -64,7 +64,7 @@ class Service:
                     if current == "idle" and not self._options.watch:
                         return
                     self._take_events()
-                except ModelError as error:
+                except (ModelError, UsageError) as error:  # the latter: its model was removed
                     if not self._options.watch:
                         raise
                     self._note_fault(error)
@@ -216,7 +216,7 @@ class Service:
                 log.info("%s", run)
                 state.answer_request(self._db, request, run)
 
-    def _note_fault(self, error: ModelError) -> None:
+    def _note_fault(self, error: LareError) -> None:
         log.error("%s", error)
         self._fault, self._retry_due = error, time.monotonic() + RETRY_SECONDS
         for request in self._requests:

@@ -5,12 +5,12 @@ from pathlib import Path
 from lare_desktop.core.status import Status
 from lare_desktop.indexing.settings import load_settings
 from lare_desktop.store import profiles, reports
-from lare_desktop.store.database import Database
+from lare_desktop.store.database import Database, snapshot
 from lare_desktop.store.search_cache import cache_bytes
 
 
 def library_status(db: Database, library: Path) -> Status:
-    with db:  # one snapshot, so that the counts agree while an indexer writes
+    with snapshot(db):
         counts, settings = reports.count_files(db), load_settings(db)
         answering = chosen = settings.model, settings.method
         if counts.indexed and (active := profiles.active_profile(db)):

@@ -34,7 +34,7 @@ def run_worker(parent: Parent) -> None:
     parent.listen(jobs.put, gone=lambda: os._exit(0))
     worker = Worker(setup, parent.send)
     try:
-        workers = worker_count(setup.device)
+        workers = worker_count()
     except LareError as error:
         parent.send(error)
         return
@@ -116,6 +116,7 @@ class Worker:
         """Copies lie side by side in the queue, so several threads may hold the same pixels."""
         encoder = self._loaded_encoder(db, outcome)
         self._send(Working(outcome.job.file_id, "encoding"))
+        started = time.monotonic()
         mine: Future[PhotoVectors] = Future()
         with self._claiming:
             first = self._recent.setdefault(pixel_hash, mine)
@@ -128,7 +129,9 @@ class Worker:
                 mine.set_exception(error)
                 with self._claiming:
                     self._recent.pop(pixel_hash, None)
-        return first.result()
+        encoded = first.result()
+        outcome.encoding_seconds = time.monotonic() - started
+        return encoded
 
     def _second_stage(self, db: Database, read: FileRead, outcome: Outcome) -> None:
         first = vectors.read_vectors(db, self._setup.profile_id, outcome.job.picture_id)

@@ -106,6 +106,13 @@ def transaction(db: Database, *, changes_results: bool = True) -> Iterator[None]
                 db.execute("ROLLBACK")
 
 
+@contextmanager
+def snapshot(db: Database) -> Iterator[None]:
+    """Reads inside it agree with each other, whatever is written meanwhile."""
+    with db:
+        yield
+
+
 def change_count(db: Database) -> int:
     """Goes up whenever search results may change."""
     return int(value(db, "SELECT changes FROM state"))

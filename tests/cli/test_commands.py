@@ -14,7 +14,8 @@ from lare_desktop.cli.output import duration, printable
 from lare_desktop.core import logs
 from lare_desktop.core.errors import ModelError
 from tests.indexing.conftest import photos, rig  # noqa: F401
-from tests.indexing.harness import eventually, put, query, searchable
+from tests.indexing.harness import eventually, put, query, searchable, snapshot
+from tests.tiny_models import TINY_CLIP, write_model
 
 # ruff: noqa: F811 (the fixtures imported above)
 
@@ -55,6 +56,31 @@ def test_index_prints_its_run_and_remembers_the_model_and_method(lare, photos, t
     assert f"Failed: {photos / 'broken.jpg'}" in again
     status = json.loads(lare("status", "--json").stdout)
     assert (status["model"], status["method"]) == (tiny_model, "paper")
+
+
+def test_indexing_no_folder_downloads_nothing(lare):
+    result = lare("index", "--json")
+    assert (json.loads(result.stdout)["encoded"], "No folder" in result.stderr) == (0, True)
+
+
+def test_a_model_from_a_folder_can_be_added_switched_to_and_removed(
+    lare, rig, indexed, tiny_model, tmp_path
+):
+    source = write_model(tmp_path / "source", TINY_CLIP, seed=5)
+    before = snapshot(rig.library)
+    lare("models", "add", "second", source)
+    try:
+        lare("models", "use", "second")
+        listed = map(json.loads, lare("models", "list", "--json").stdout.splitlines())
+        assert [(it["id"], it["installed"]) for it in listed if it["chosen"]] == [("second", True)]
+        assert snapshot(rig.library) == before
+        assert (rig.index().encoded, rig.library.status().model) == (2, "second")
+        assert snapshot(rig.library) != before
+    finally:
+        lare("models", "remove", "second", "--force")
+    assert "second" not in lare("models", "list").stdout
+    lare("models", "use", tiny_model)
+    assert (rig.index().encoded, snapshot(rig.library)) == (0, before)
 
 
 def test_status_counts_files(lare, photos, indexed):
@@ -108,7 +134,6 @@ def test_folders_can_be_relocated_excluded_and_removed(lare, rig, photos, indexe
     ("arguments", "message"),
     [
         (["serach"], "lare search"),
-        (["index"], "no folder yet"),
         (["index", "absent"], "does not exist"),
         (["index", ".", "--method", "fast"], "Choose from"),
         (["index", ".", "--model", "nope"], "no model called"),

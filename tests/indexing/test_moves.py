@@ -78,6 +78,15 @@ def test_a_drive_reorganised_elsewhere_is_recognised_file_by_file(rig, photos, i
     assert rig.reads == []
 
 
+def test_a_folder_emptied_into_a_new_one_stays_watched(rig, photos, indexed):
+    archive = photos.with_name("archive")
+    archive.mkdir()
+    for entry in list(photos.iterdir()):
+        entry.rename(archive / entry.name)
+    assert rig.index(archive).moved == 3
+    assert [folder.files for folder in rig.library.folders()] == [3, 0]
+
+
 def test_an_incomplete_backup_does_not_replace_an_offline_folder(rig, photos, indexed):
     backup = shutil.copytree(photos, photos.with_name("backup"))
     (backup / "a.jpg").unlink()
