@@ -12,6 +12,7 @@ from typer.core import TyperGroup
 
 from lare_desktop import __version__
 from lare_desktop.cli import doctor, folders, indexing, models, reports
+from lare_desktop.cli.bench import bench
 from lare_desktop.cli.calibrate import calibrate
 from lare_desktop.cli.dense_set import dense_set
 from lare_desktop.cli.evaluate import evaluate
@@ -109,6 +110,7 @@ app.command()(reports.duplicates)
 app.command()(indexing.pause)
 app.command()(indexing.resume)
 app.command()(doctor.doctor)
+app.command()(bench)
 app.command("eval")(evaluate)
 app.command("dense-set")(dense_set)
 app.add_typer(folders.app, name="folders")

@@ -1,6 +1,7 @@
 """Where the program keeps and finds its own files."""
 
 import os
+import sys
 from pathlib import Path
 
 import platformdirs
@@ -26,3 +27,9 @@ def default_library() -> Path:
 def models_folder() -> Path:
     """Models are stored once per user, whatever the library."""
     return Path(os.environ.get("LARE_MODELS") or data_folder() / "models")
+
+
+def own_command() -> list[str]:
+    """What starts this very program again, be it a bundle or a Python package."""
+    frozen = getattr(sys, "frozen", False)
+    return [sys.executable] if frozen else [sys.executable, "-P", "-m", "lare_desktop"]

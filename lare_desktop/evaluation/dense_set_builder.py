@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, partial
-from os.path import realpath
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +13,8 @@ from lare_desktop.core.geometry import Box
 from lare_desktop.evaluation import dense_set, extra
 from lare_desktop.evaluation.annotations import Label, read_json
 from lare_desktop.evaluation.dense_set import Objects, Rules, Stage
-from lare_desktop.evaluation.photo_set import locate
+from lare_desktop.evaluation.photo_set import locate, photo_names
 from lare_desktop.evaluation.workspace import Progress, Workspace, digest, link, stamp, track
-from lare_desktop.indexing.exclusions import Exclusions
-from lare_desktop.indexing.links import Claims
-from lare_desktop.indexing.listing import list_directory
 from lare_desktop.indexing.settings import check_changes
 from lare_desktop.models.captioner import CAPTIONER_SIDE, Captioner
 from lare_desktop.models.detector import DEFAULT_DETECTOR, DETECTOR_SIDE, Detector
@@ -72,7 +68,9 @@ class DenseSetBuilder:
         if sources.captioner or not sources.labels:
             extra.require("transformers")
         labelled = self._labelled(sources.labels) if sources.labels else {}
-        names = sorted(labelled or self._photo_names())
+        names = sorted(
+            labelled or photo_names(self._folder, self._work.folder, self._outcome.failures)
+        )
         if not names:
             raise UsageError(f"{self._folder} holds no photos.")
         # Fetched first, so that a wrong name is reported before hours of detection.
@@ -86,26 +84,6 @@ class DenseSetBuilder:
         if entries:
             self._write(out.resolve(), entries, objects)
         return outcome
-
-    def _photo_names(self) -> Iterator[str]:
-        """The photos that indexing the folder would find."""
-        root = str(self._folder)
-        claims, waiting = Claims(self._work.folder, [root]), [root]
-        while waiting:
-            parent = waiting.pop()
-            try:
-                listing = list_directory(parent, Exclusions([]))
-            except OSError as error:
-                self._outcome.failures[parent] = error.strerror or str(error)
-                continue
-            for path, entry in listing.photos.items():
-                if not entry.is_symlink() or claims.admit_file_link(path):
-                    yield Path(path).relative_to(root).as_posix()
-            waiting += [
-                path
-                for path in sorted(listing.directories)
-                if claims.admit_directory(path, realpath(path), realpath(parent))
-            ]
 
     def _labelled(self, file: Path) -> Objects:
         photos = read_json(file).photos

@@ -2,13 +2,17 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from os.path import realpath
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from lare_desktop.core.errors import UsageError
 from lare_desktop.evaluation.annotations import Annotations, Label, read_json
 from lare_desktop.evaluation.tables import read_captions
+from lare_desktop.indexing.exclusions import Exclusions
+from lare_desktop.indexing.links import Claims
+from lare_desktop.indexing.listing import list_directory
 
 Captions = list[tuple[str, Path]]  # a caption, and the photo that it describes
 
@@ -65,6 +69,27 @@ def load_set(source: Path, image_folders: Sequence[Path] = (), split: str = "tes
     if not captions and not any(photos.values()):
         raise UsageError(f"{source} holds no caption and no labelled object.")
     return PhotoSet(source.name, dict(sorted(photos.items())), captions)
+
+
+def photo_names(folder: Path, own_folder: Path, failures: dict[str, str]) -> Iterator[str]:
+    """The photos that indexing the folder would find. `own_folder` is passed over."""
+    root = str(folder)
+    claims, waiting = Claims(own_folder, [root]), [root]
+    while waiting:
+        parent = waiting.pop()
+        try:
+            listing = list_directory(parent, Exclusions([]))
+        except OSError as error:
+            failures[parent] = error.strerror or str(error)
+            continue
+        for path, entry in listing.photos.items():
+            if not entry.is_symlink() or claims.admit_file_link(path):
+                yield Path(path).relative_to(root).as_posix()
+        waiting += [
+            path
+            for path in sorted(listing.directories)
+            if claims.admit_directory(path, realpath(path), realpath(parent))
+        ]
 
 
 def locate(name: str, folders: Sequence[Path]) -> Path | None:

@@ -33,11 +33,7 @@ def run_worker(parent: Parent) -> None:
     jobs: SimpleQueue[Job] = SimpleQueue()
     parent.listen(jobs.put, gone=lambda: os._exit(0))
     worker = Worker(setup, parent.send)
-    try:
-        workers = worker_count()
-    except LareError as error:
-        parent.send(error)
-        return
+    workers = worker_count()
     place_at(0.5, 0.5)  # loads the gazetteer now, rather than while photos wait for it
     threads = [threading.Thread(target=worker.serve, args=(jobs,)) for _ in range(workers)]
     for thread in threads:

@@ -1,24 +1,80 @@
-"""From the scores of a photo's regions to a box, and to a heat map."""
+"""From the scores of a photo's regions to one box, and to a heat map."""
 
 import numpy as np
 
 from lare_desktop.core.geometry import Box
 from lare_desktop.core.vectors import Floats
 
+_TEMPERATURE = 0.75  # in spreads
+_SAME_THING = 0.25  # of the way from the best region's score down to the median
+_SNUG_AREA = 0.029  # the least that shows a small thing with enough around it to be recognised
+_ROOMY_AREA = 0.097
+_WORTH_WIDENING = 1.18
+_SCENE_AREA = 0.5
+_LEAST_FOCUS = 0.5
+_SHAPES = (1.0, 2.0, 0.5, 3.5, 0.3)
+_EDGE_SOFTNESS = 0.02
+_PLACES = np.linspace(0, 1, 41)
+_HEAT_SIDE = 48
 
-def best_box(scores: Floats, boxes: Floats, is_crop: bool) -> Box:
-    box = Box(*boxes[scores.argmax()].tolist())
-    return box if is_crop else Box.around(*box.centre, 0.17, 0.17)
+
+def best_box(scores: Floats, boxes: Floats) -> Box:
+    """`scores` are in spreads. The box fits the thing, and is wider where its place is in doubt."""
+    thing, weights, centres = _whole_thing(scores, boxes), _weights(scores), _centres(boxes)
+    if thing.area > _ROOMY_AREA:
+        return thing
+    snug_weight, snug = _heaviest(weights, centres, _SNUG_AREA)
+    roomy_weight, roomy = _heaviest(weights, centres, _ROOMY_AREA)
+    if roomy_weight > _WORTH_WIDENING * snug_weight:
+        return roomy
+    return thing if thing.area > _SNUG_AREA else snug
+
+
+def is_scene(box: Box, scores: Floats, boxes: Floats, whole_leads: bool) -> bool:
+    """Whether the box would mislead: it is most of the photo, or one spot of many."""
+    weights = _weights(scores)
+    inside = [box.contains(x, y) for x, y in _centres(boxes).tolist()]
+    is_scattered = weights[inside].sum() < _LEAST_FOCUS * weights.sum()
+    return box.area > _SCENE_AREA or bool(whole_leads and is_scattered)
 
 
 def heat_map(scores: Floats, boxes: Floats) -> Floats:
-    s = (np.arange(48, dtype=np.float32) + 0.5) / 48
-    c = (boxes[:, :2] + boxes[:, 2:]) / 2
-    k = np.exp(
-        -(
-            (s[None, :, None] - c[:, 1, None, None]) ** 2
-            + (s[None, None] - c[:, 0, None, None]) ** 2
-        )
-        / 0.005
+    """Rows x columns over the photo, from 0 to 1."""
+    places = (np.arange(_HEAT_SIDE, dtype=np.float32) + 0.5) / _HEAT_SIDE
+    centres, sizes = _centres(boxes), boxes[:, 2:] - boxes[:, :2]
+    falloff = np.exp(-2 * ((places - centres[..., None]) / (sizes[..., None] + 0.04)) ** 2)
+    heat = np.sqrt(_weights(scores))[:, None, None] * falloff[:, 1, :, None] * falloff[:, 0, None]
+    result: Floats = heat.max(axis=0)
+    return result
+
+
+def _weights(scores: Floats) -> Floats:
+    weights: Floats = np.exp((scores - scores.max()) / _TEMPERATURE)
+    return weights
+
+
+def _centres(boxes: Floats) -> Floats:
+    return (boxes[:, :2] + boxes[:, 2:]) / 2
+
+
+def _whole_thing(scores: Floats, boxes: Floats) -> Box:
+    """The best region's extent, joined with those of the good regions that it runs into."""
+    good = boxes[scores >= scores.max() - _SAME_THING * (scores.max() - np.median(scores))]
+    overlap = np.minimum(good[:, None, 2:], good[:, 2:]) > np.maximum(
+        good[:, None, :2], good[:, :2]
     )
-    return (k * np.exp((scores - scores.max()) / 0.01)[:, None, None]).max(0)
+    joined = (good == boxes[scores.argmax()]).all(axis=1)
+    for _ in range(3):
+        joined |= overlap.all(axis=2)[joined].any(axis=0)
+    return Box(*good[joined, :2].min(axis=0).tolist(), *good[joined, 2:].max(axis=0).tolist())
+
+
+def _heaviest(weights: Floats, centres: Floats, area: float) -> tuple[float, Box]:
+    """The box of this area that holds the most weight, and that weight."""
+    sizes = np.sqrt([(area * shape, area / shape) for shape in _SHAPES])[..., None, None]
+    places = _PLACES[:, None].clip(sizes / 2, 1 - sizes / 2)  # shapes x axes x places x 1
+    inside = 1 / (1 + np.exp((np.abs(places - centres.T[:, None]) - sizes / 2) / _EDGE_SOFTNESS))
+    held = (inside[:, 1] * weights) @ inside[:, 0].swapaxes(1, 2)
+    shape, y, x = np.unravel_index(held.argmax(), held.shape)
+    box = Box.around(float(_PLACES[x]), float(_PLACES[y]), *sizes[shape].ravel().tolist())
+    return float(held.max()), box

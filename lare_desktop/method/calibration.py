@@ -1,63 +1,91 @@
 """What is measured once for each model, so that one method serves them all."""
 
 import io
+import json
 from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lare_desktop.core.vectors import Floats
-from lare_desktop.method.regions import unit
+from lare_desktop.method.cut_off import Tail
 
-CODE_DIMENSIONS = 256
-_NEAREST_CAPTIONS = 10
+_BANKS = ("captions", "things")
+_HUBNESS_TEMPERATURES = (0.6, 3.0)  # in spreads: the few nearest texts count, and so do all
 
 
 @dataclass(frozen=True)
 class Calibration:
-    layer: int  # the attention layer whose low-attention windows hold the most
-    captions: Floats  # the caption bank's vectors
-    text_centre: Floats
+    layer: int  # the attention layer whose low-attention windows hold the most small things
+
+    # The two banks' vectors, and the means of photos and of regions.
+    captions: Floats
+    things: Floats
     whole_centre: Floats
     region_centre: Floats
-    encoder: Floats  # dimensions x code dimensions, for regions
-    decoder: Floats  # the same shape, for queries
 
-    def hubness(self, whole: Floats) -> float:
-        """How well the photo suits captions in general: some photos are close to any text."""
-        return float(np.sort(self.captions @ whole)[-_NEAREST_CAPTIONS:].mean())
+    # Dimensions x code dimensions: one projects regions and the other queries.
+    encoder: Floats
+    decoder: Floats
 
-    def to_arrays(self) -> dict[str, NDArray[np.generic]]:
-        arrays = {it.name: np.asarray(getattr(self, it.name)) for it in fields(self)}
-        return {name: it.astype(np.float16) if it.ndim == 2 else it for name, it in arrays.items()}
+    # The standard deviation of a name's cosine from photo to photo, and from patch to patch.
+    spread: float
+    patch_spread: float
+    # The mean evidence for a name, then for a sentence.
+    usual_whole: Floats
+    usual_region: Floats
+    usual_hubness: Floats
+    stage_gap: float  # how far stage two raises a best region's cosine, on average
+
+    tails: dict[str, Tail]  # how photos that do not match score, for each kind of query
+
+    @cached_property
+    def text_centres(self) -> Floats:
+        """The mean name, then the mean sentence."""
+        return np.stack([self.things.mean(axis=0), self.captions.mean(axis=0)])
+
+    @cached_property
+    def coded_names(self) -> Floats:
+        """The things, such that a projected patch's product with one is in spreads."""
+        names: Floats = (self.things - self.text_centres[0]) @ self.decoder / self.patch_spread
+        return names
+
+    def hubness(self, whole: Floats) -> Floats:
+        """How near the photo is to names, then to sentences: some photos suit any text."""
+
+        def nearness(bank: Floats) -> float:
+            cosines = bank @ whole
+            temperatures = np.multiply(_HUBNESS_TEMPERATURES, self.spread)[:, None]
+            excess = np.exp((cosines - cosines.max()) / temperatures).mean(axis=1, keepdims=True)
+            return float(cosines.max() + (temperatures * np.log(excess)).mean())
+
+        return np.array([nearness(self.things), nearness(self.captions)], np.float32)
 
     def to_bytes(self) -> bytes:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        arrays = {name: it for name, it in values.items() if isinstance(it, np.ndarray)}
+        numbers = {name: it for name, it in values.items() if name not in arrays}
+        arrays["numbers"] = np.frombuffer(json.dumps(numbers).encode(), np.uint8)
+        for name in _BANKS:  # a byte a dimension, around the bank's mean
+            arrays[f"{name}_mean"] = mean = arrays[name].mean(axis=0)
+            arrays[f"{name}_step"] = step = np.abs(arrays[name] - mean).max(axis=0) / 127 + 1e-12
+            arrays[name] = ((arrays[name] - mean) / step).round().astype(np.int8)
+        for name in ("encoder", "decoder"):
+            arrays[name] = arrays[name].astype(np.float16)
         file = io.BytesIO()
-        np.savez(file, allow_pickle=False, **self.to_arrays())
+        np.savez(file, allow_pickle=False, **arrays)
         return file.getvalue()
 
     @staticmethod
     def from_bytes(data: bytes) -> "Calibration":
         with np.load(io.BytesIO(data)) as file:
-            values = {
-                name: it.astype(np.float32) if it.ndim else it.item() for name, it in file.items()
+            numbers = json.loads(file["numbers"].tobytes())
+            values: dict[str, Any] = {
+                name: file[name].astype(np.float32) for name in file if name != "numbers"
             }
-        return Calibration(**values)
-
-
-def fit_calibration(
-    layer: int, captions: Floats, things: Floats, wholes: Floats, regions: Floats
-) -> Calibration:
-    texts = np.concatenate([captions, things])
-    d = min(CODE_DIMENSIONS, texts.shape[1])
-    u = np.linalg.svd(texts - 0.5 * things.mean(0), full_matrices=False)[2][:d].T
-    u = u @ np.linalg.qr(np.random.default_rng(0).normal(size=(d, d)))[0]
-    return Calibration(
-        layer,
-        captions,
-        things.mean(0),
-        wholes.mean(0),
-        regions.mean(0),
-        u.astype("f4"),
-        u.astype("f4"),
-    )
+        for name in _BANKS:
+            values[name] *= values.pop(f"{name}_step")
+            values[name] += values.pop(f"{name}_mean")
+        numbers["tails"] = {kind: Tail(*tail) for kind, tail in numbers["tails"].items()}
+        return Calibration(**values, **numbers)

@@ -30,7 +30,7 @@ class Codec:
         code = ("u1", (self.count, self.width // 2))
         self._record = np.dtype(
             [
-                ("hubness", "<f4"),
+                ("hubness", "<f4", (2,)),
                 ("refined", "u1"),
                 ("boxes", "u1", (self.count, 4)),
                 ("scales", "<f2", (self.count,)),
@@ -38,7 +38,7 @@ class Codec:
             ]
         )
 
-    def pack(self, regions: Regions, hubness: float, refined: bool) -> bytes:
+    def pack(self, regions: Regions, hubness: Floats, refined: bool) -> bytes:
         record = np.zeros((), self._record)
         record["hubness"], record["refined"] = hubness, refined
         if len(regions.vectors):

@@ -9,25 +9,33 @@ class Recipe:
     # Choosing crops. Sizes are fractions of each side of the photo.
     crops: int = 3
     crop_choice: Literal["low-attention", "random", "grid"] = "low-attention"
-    layer: int = 0  # whose attention is read; each model's calibration names its own
+    layer: int = 0  # whose attention is read; `new_profile` sets each model's own
     heads: int = 4
+    detail: bool = True  # among low-attention patches, prefer sharp and unusual ones
     window: float = 96 / 224
-    stride: float = 16 / 224
+    stride: float = 8 / 224
     overlap: float = 0.1  # the largest IoU between two crops
-    # How many regions the patch vectors are merged into. With 0, each crop is one region.
+    # How many patch vectors are kept. With 0, each crop's own vector is a region, as in the paper.
     regions: int = 64
-    # The paper to the letter: float32 attention, no panorama tiles, and its own gate.
-    published: bool = False
-    tau: float = 0.25  # a whole-photo score above this closes the gate
+    # The whole-photo score that closes the gate: in spreads, or with no patch vectors a cosine.
+    tau: float = 6.5
+    published: bool = False  # to the letter: the paper's layer, in float32, and no panorama tiles
 
 
 RECIPES = {
     "lare": Recipe(),
     "paper": Recipe(
-        crops=5, window=64 / 224, stride=32 / 224, overlap=0.3, regions=0, published=True
+        crops=5,
+        detail=False,
+        window=64 / 224,
+        stride=32 / 224,
+        overlap=0.3,
+        regions=0,
+        tau=0.25,
+        published=True,
     ),
     "global": Recipe(crops=0, regions=0),
-    "thorough": Recipe(crops=12, window=80 / 224, overlap=0.2, regions=128),
+    "thorough": Recipe(crops=12, window=80 / 224, overlap=0.25, regions=128),
 }
 METHODS = tuple(RECIPES)
 DEFAULT_METHOD = "lare"

@@ -1,19 +1,40 @@
-"""Merging the patch vectors of a photo's views into a few regions, each with its place."""
+"""Reducing the patch vectors of a photo's views to a few regions, each with its extent.
+
+Averaging similar patches would wash small things out. Instead we keep the patches that best show
+some nameable thing, judged against a broad bank of names, and let the rest go.
+"""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lare_desktop.core.geometry import Box
 from lare_desktop.core.vectors import Floats
+from lare_desktop.method.calibration import Calibration
 
 _SMOOTHING = 0.55  # in patches
+_NAMES_WEIGHED = 400
+_SELECTION_TEMPERATURE = 2.0  # in spreads, like all that follow
+_NAMING_TEMPERATURE = 0.5
+_EXTENT_DROP = 0.35  # of the way from a region's peak down to the view's median
 
 
 class Regions(NamedTuple):
-    vectors: Floats  # regions x dimensions, unit length
+    vectors: Floats  # regions x dimensions
     boxes: Floats  # regions x 4
+
+
+class View(NamedTuple):
+    """The patches of one encoded part of a photo."""
+
+    box: Box
+    vectors: Floats  # patches x dimensions, row by row
+
+    @property
+    def side(self) -> int:
+        return math.isqrt(len(self.vectors))
 
 
 def unit(vectors: Floats) -> Floats:
@@ -21,33 +42,78 @@ def unit(vectors: Floats) -> Floats:
     return result
 
 
-def patches_of(vectors: Floats, view: Box) -> Regions:
-    """One view's patches. Each takes in a little of its neighbours, which cancels much noise."""
-    side = math.isqrt(len(vectors))
+def smoothed(view: View) -> View:
+    """Each patch takes in a little of its neighbours, which cancels much of its noise."""
+    side = view.side
     steps = np.arange(side, dtype=np.float32)
     blur = np.exp(-((steps[:, None] - steps) ** 2) / (2 * _SMOOTHING**2))
-    grid = blur @ (blur @ vectors.reshape(side, -1)).reshape(side, side, -1)
-    cells = [
-        Box(x / side, y / side, (x + 1) / side, (y + 1) / side).within(view)
-        for y in range(side)
-        for x in range(side)
-    ]
-    return Regions(unit(grid.reshape(len(vectors), -1)), np.array(cells, np.float32))
+    grid = blur @ (blur @ view.vectors.reshape(side, -1)).reshape(side, side, -1)
+    return View(view.box, unit(grid.reshape(view.vectors.shape)))
 
 
-def joined(parts: list[Regions]) -> Regions:
-    return Regions(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
+def pooled(view: View, box: Box) -> Floats:
+    """The mean of the view's patches in this box of the photo, favouring its middle."""
+    places = (np.arange(view.side, dtype=np.float32) + 0.5) / view.side
+    reach_x = (box.width + view.box.width / view.side) / 2
+    reach_y = (box.height + view.box.height / view.side) / 2
+    across = (view.box.x0 + places * view.box.width - box.centre[0]) / reach_x
+    down = (view.box.y0 + places * view.box.height - box.centre[1]) / reach_y
+    return unit(np.exp(-2 * (down[:, None] ** 2 + across**2)).ravel() @ view.vectors)
 
 
-def merge(patches: Regions, count: int) -> Regions:
-    from scipy.cluster.hierarchy import fcluster, linkage
-    from scipy.spatial.distance import squareform
+def named(naming: Floats) -> Floats:
+    """From a patch's scores for the bank's names, weights that favour its best few."""
+    weights: Floats = np.exp((naming - naming.max(axis=-1, keepdims=True)) / _NAMING_TEMPERATURE)
+    return weights
 
-    if len(patches.vectors) <= count:
-        return patches
-    distances = np.sqrt((2 - 2 * patches.vectors @ patches.vectors.T).clip(min=0))
-    labels = fcluster(linkage(squareform(distances, checks=False), "ward"), count, "maxclust")
-    members = labels == np.unique(labels)[:, None]
-    vectors = unit(members.astype(np.float32) @ patches.vectors)
-    typical = np.where(members, vectors @ patches.vectors.T, -1).argmax(axis=1)
-    return Regions(vectors, patches.boxes[typical])
+
+def select_regions(
+    views: list[View], earlier: Regions | None, count: int, calibration: Calibration
+) -> Regions:
+    """The best `count` among the views' patches and the earlier regions."""
+    parts = [view.vectors for view in views] + ([earlier.vectors] if earlier else [])
+    vectors = np.concatenate(parts)
+    # The codes' few dimensions hold all that names can tell apart, and make this product cheap.
+    naming = (vectors - calibration.region_centre) @ calibration.encoder @ calibration.coded_names.T
+    chosen = np.sort(_most_telling(naming, count))
+    boxes, start = [], 0
+    for view in views:
+        end = start + len(view.vectors)
+        peaks = chosen[(start <= chosen) & (chosen < end)] - start
+        boxes.append(_extents(view, naming[start:end], peaks))
+        start = end
+    if earlier:
+        boxes.append(earlier.boxes[chosen[chosen >= start] - start])
+    return Regions(vectors[chosen], np.concatenate(boxes))
+
+
+def _most_telling(naming: Floats, count: int) -> NDArray[np.intp]:
+    """Greedily, the patches that most raise the best score kept for each name."""
+    likely = np.argsort(-naming.max(axis=0))[:_NAMES_WEIGHED]
+    worth = np.exp((naming[:, likely] - naming.max()) / _SELECTION_TEMPERATURE).T.copy()
+    kept = np.zeros((len(worth), 1), np.float32)
+    gains = worth.sum(axis=0)
+    chosen = []
+    for _ in range(min(count, len(naming))):
+        chosen.append(patch := int(gains.argmax()))
+        raised = np.flatnonzero(worth[:, patch] > kept[:, 0])
+        new = worth[raised, patch, None]
+        gains -= (np.minimum(worth[raised], new) - kept[raised]).clip(min=0).sum(axis=0)
+        kept[raised], gains[patch] = new, -np.inf
+    return np.array(chosen)
+
+
+def _extents(view: View, naming: Floats, peaks: NDArray[np.intp]) -> Floats:
+    """For each peak, the box of the connected patches that show what it shows."""
+    from scipy import ndimage
+
+    side = view.side
+    shows = named(naming[peaks]) @ naming.T
+    boxes = np.zeros((len(peaks), 4), np.float32)
+    for index, (peak, scores) in enumerate(zip(peaks, shows, strict=True)):
+        least = scores[peak] - _EXTENT_DROP * abs(scores[peak] - np.median(scores))
+        labels, _ = ndimage.label((scores >= least).reshape(side, side))
+        rows, columns = np.nonzero(labels == labels.flat[peak])
+        edges = np.array([columns.min(), rows.min(), columns.max() + 1, rows.max() + 1]) / side
+        boxes[index] = Box(*edges).within(view.box)
+    return boxes

@@ -1,17 +1,20 @@
 """Choosing the parts of a photo to encode: panorama tiles, and low-attention windows."""
 
 import math
+import zlib
 
 import numpy as np
 
 from lare_desktop.core.geometry import WHOLE, Box
-from lare_desktop.core.vectors import Floats
+from lare_desktop.core.vectors import Floats, Pixels
 from lare_desktop.method.recipes import Recipe
 
 _PANORAMA_ASPECT = 2.5
 _TILE_ASPECT = 1.5
 _MOST_TILES = 12
 _TILE_OVERLAP = 0.1
+_ALIKE_PATCHES = 8
+_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
 def tiles(width: int, height: int) -> list[Box]:
@@ -27,28 +30,52 @@ def tiles(width: int, height: int) -> list[Box]:
     return [Box(a, 0.0, b, 1.0) if width > height else Box(0.0, a, 1.0, b) for a, b in spans]
 
 
-def inverse_attention(received: Floats, heads: int) -> Floats:
-    """From the attention that each patch receives per head, a square map that is high where low."""
+def overlooked(received: Floats, patches: Floats, image: Pixels, recipe: Recipe) -> Floats:
+    """A square map of where a closer look is most needed.
+
+    `received` is the attention that each patch receives, per head. Low attention alone would also
+    pick bare walls, so `recipe.detail` adds patches that are sharp, and unlike any others.
+    """
+    side = math.isqrt(len(patches))
+    result = _inverse_attention(received, recipe.heads)
+    if recipe.detail:
+        likeness = np.sort(patches @ patches.T, axis=1)[:, -_ALIKE_PATCHES:].mean(axis=1)
+        result = _ranks(result) + _ranks(-likeness) + _ranks(_sharpness(image, side))
+    return result.reshape(side, side)
+
+
+def _inverse_attention(received: Floats, heads: int) -> Floats:
     low, high = received.min(axis=1, keepdims=True), received.max(axis=1, keepdims=True)
     scaled = (received - low) / (high - low + 1e-8)
     liveliest = np.argsort(-scaled.var(axis=1))[:heads]
-    side = math.isqrt(received.shape[1])
-    result: Floats = 1 - scaled[liveliest].mean(axis=0).reshape(side, side)
+    result: Floats = 1 - scaled[liveliest].mean(axis=0)
     return result
 
 
-def choose_windows(overlooked: Floats, size: int, recipe: Recipe, count: int) -> list[Box]:
+def _sharpness(image: Pixels, side: int) -> Floats:
+    patch = len(image) // side
+    grey = image[: side * patch, : side * patch] @ _LUMA
+    edges = sum(np.abs(np.diff(grey, axis=it, append=grey.take([-1], it))) for it in (0, 1))
+    result: Floats = np.reshape(edges, (side, patch, side, patch)).mean(axis=(1, 3)).ravel()
+    return result
+
+
+def _ranks(values: Floats) -> Floats:
+    return np.argsort(np.argsort(values, kind="stable")).astype(np.float32)
+
+
+def choose_windows(need: Floats, size: int, recipe: Recipe, count: int) -> list[Box]:
     """`count` windows at most, best first. The map is scaled to `size` pixels, as in the paper."""
     if recipe.crop_choice == "grid":
         return _grid(count)
     window, stride = (max(round(it * size), 1) for it in (recipe.window, recipe.stride))
     starts = range(0, size - window + 1, stride)
     # Scaling the map and averaging a window are both linear, and separate by axis.
-    scaling = _bilinear(len(overlooked), size)
+    scaling = _bilinear(len(need), size)
     averages = np.stack([scaling[start : start + window].mean(axis=0) for start in starts])
-    means = (averages @ overlooked @ averages.T).ravel()
+    means = (averages @ need @ averages.T).ravel()
     if recipe.crop_choice == "random":
-        means = np.random.default_rng(int(overlooked.sum() * 1e6)).random(len(means))
+        means = np.random.default_rng(zlib.crc32(need.tobytes())).random(len(means))
     boxes = [
         Box(x / size, y / size, (x + window) / size, (y + window) / size)
         for y in starts

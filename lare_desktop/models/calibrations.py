@@ -6,14 +6,14 @@ import numpy as np
 
 from lare_desktop.core.geometry import WHOLE
 from lare_desktop.core.paths import shipped
-from lare_desktop.core.vectors import Floats
-from lare_desktop.method.calibration import Calibration, fit_calibration
-from lare_desktop.method.regions import patches_of
+from lare_desktop.method.calibration import Calibration
+from lare_desktop.method.fitting import Banks, SamplePhoto, fit_calibration
+from lare_desktop.method.regions import View, smoothed
 from lare_desktop.models.catalogue import ModelSpec
 from lare_desktop.models.prepared import read_facts
 from lare_desktop.models.samples import bank, sample_images
 
-_ROUGH_BANK_STEP = 4
+_ROUGH_BANK_STEP = 8
 
 
 def own_calibration_file(model: ModelSpec) -> Path:
@@ -43,23 +43,27 @@ def ensure_calibration(model: ModelSpec) -> Path:
     return own
 
 
-def encode_bank(model: ModelSpec, name: str, step: int = 1) -> Floats:
+def encode_banks(model: ModelSpec, step: int = 1) -> Banks:
+    """With a `step`, only every so many captions and things."""
     from lare_desktop.models.text_tower import text_tower
 
     tower = text_tower(model)
-    return np.stack([tower.encode(text) for text in bank(name)[::step]])
+    texts = bank("captions")[::step], bank("things")[::step], bank("rarities")
+    return Banks(*(np.stack([tower.encode(text) for text in each]) for each in texts))
 
 
 def _rough_calibration(model: ModelSpec) -> Calibration:
-    """From a part of the bank and the few sample photos, so that any model works at once."""
+    """From a part of the banks and parts of the sample photos, so that any model works at once."""
     from lare_desktop.models.image_tower import load_image_tower
 
+    size = read_facts(model).image_size
     tower = load_image_tower(model, "cpu")
-    encodings = [tower.encode(it, whole=True) for it in sample_images(read_facts(model).image_size)]
-    return fit_calibration(
-        0,
-        encode_bank(model, "captions", _ROUGH_BANK_STEP),
-        encode_bank(model, "things", _ROUGH_BANK_STEP),
-        np.stack([it.whole for it in encodings if it.whole is not None]),
-        np.concatenate([patches_of(it.patches, WHOLE).vectors for it in encodings]),
-    )
+    photos = []
+    for image in sample_images(2 * size):
+        quarters = [it for half in np.split(image, 2) for it in np.split(half, 2, axis=1)]
+        encodings = tower.encode([np.ascontiguousarray(it) for it in quarters], whole=True)
+        views = [smoothed(View(WHOLE, it.patches)) for it in encodings]
+        photos += [
+            SamplePhoto(it.whole, view, views) for it, view in zip(encodings, views, strict=True)
+        ]
+    return fit_calibration(0, encode_banks(model, _ROUGH_BANK_STEP), photos)

@@ -19,6 +19,7 @@ from lare_desktop.models.catalogue import SOURCE_FILES, ModelSpec
 
 _PATIENCE_SECONDS = 300  # a mirror may fetch a whole file before it answers
 _SHA256_LENGTH = 64
+_REPORT_BYTES = 4_000_000
 
 
 def download(model: ModelSpec, report: Callable[[int], None]) -> None:
@@ -67,9 +68,10 @@ def _fetch(remote: HfFileMetadata, partial: Path, report: Callable[[int], None])
             if response.status_code != httpx2.codes.PARTIAL_CONTENT:
                 file.seek(0)
                 file.truncate()
-            for chunk in response.iter_bytes(1 << 20):
+            for chunk in response.iter_bytes():
                 file.write(chunk)
-                report(file.tell())
+                if file.tell() % _REPORT_BYTES < len(chunk):
+                    report(file.tell())
 
 
 def _check(remote: HfFileMetadata, partial: Path) -> None:

@@ -1,7 +1,7 @@
 """Runs the image tower by the fastest path that this machine gets right."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -25,13 +25,13 @@ class Encoding(NamedTuple):
 
     patches: Floats  # patches x dimensions, row by row
     attention: Floats  # layers x heads x patches: what each patch receives
-    whole: Floats | None
+    whole: Floats  # empty unless asked for
 
 
 class ImageTower(Protocol):
     description: str
 
-    def encode(self, image: Pixels, *, whole: bool) -> Encoding:
+    def encode(self, images: Sequence[Pixels], *, whole: bool) -> list[Encoding]:
         """Thread-safe. Without `whole`, the last layer is left out."""
         ...
 
@@ -45,10 +45,14 @@ class _Int8Tower:
         self._trunk = open_session(model, prepared.TRUNK_FILE, threads=1)
         self._tail = open_session(model, prepared.TAIL_FILE, threads=1)
 
-    def encode(self, image: Pixels, *, whole: bool) -> Encoding:
+    def encode(self, images: Sequence[Pixels], *, whole: bool) -> list[Encoding]:
+        # One at a time, since the images of a batch would share their int8 scales.
+        return [self._encode(image, whole) for image in images]
+
+    def _encode(self, image: Pixels, whole: bool) -> Encoding:
         tokens, patches, attention = self._trunk.run(None, {"input": image[None]})
         if not whole:
-            return Encoding(patches[0], attention[0], None)
+            return Encoding(patches[0], attention[0], np.zeros(0, np.float32))
         vector, last_attention = self._tail.run(None, {"input": tokens})
         return Encoding(patches[0], np.concatenate([attention[0], last_attention[0]]), vector[0])
 
@@ -77,7 +81,8 @@ def load_image_tower(model: ModelSpec, device: str, *, exact: bool = False) -> I
 
 def agreement(model: ModelSpec, tower: ImageTower) -> tuple[float, float]:
     """Cosines to the float32 results: the whole photo's, and the patches' mean."""
-    result = tower.encode(sample_images(prepared.read_facts(model).image_size)[-1], whole=True)
+    sample = sample_images(prepared.read_facts(model).image_size)[-1]
+    (result,) = tower.encode([sample], whole=True)
     reference = prepared.read_reference(model)
     patches = (result.patches * reference["patches"]).sum(axis=1).mean()
     return float(result.whole @ reference["whole"]), float(patches)

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Sequence
 from concurrent.futures import Future
 from typing import NamedTuple
 
@@ -40,21 +41,21 @@ class TorchTower:
         except RuntimeError as error:
             self._retreat(error, 1)
 
-    def encode(self, image: Pixels, *, whole: bool) -> Encoding:
+    def encode(self, images: Sequence[Pixels], *, whole: bool) -> list[Encoding]:
         if self._device == "cpu":
-            return self._run([image], whole)[0]
-        request = _Request(image, Future())
-        self._waiting.append(request)
-        while not request.result.done():
+            return self._run(images)
+        requests = [_Request(image, Future()) for image in images]
+        self._waiting.extend(requests)
+        while not requests[-1].result.done():
             with self._running:
-                if not request.result.done():
+                if not requests[-1].result.done():
                     self._run_waiting()
-        return request.result.result()
+        return [request.result.result() for request in requests]
 
     def _run_waiting(self) -> None:
         batch = self._waiting[: self._batch_size]
         try:
-            results = self._run([request.image for request in batch], whole=True)
+            results = self._run([request.image for request in batch])
         except RuntimeError as error:
             self._retreat(error, len(batch))
             return
@@ -63,19 +64,12 @@ class TorchTower:
             request.result.set_result(result)
 
     @torch.inference_mode()
-    def _run(self, images: list[Pixels], whole: bool) -> list[Encoding]:
-        tokens, patches, attention = self._trunk(
-            torch.from_numpy(np.stack(images)).to(self._device)
-        )
-        vectors = [None] * len(images)
-        if whole:
-            pooled, last_attention = self._tail(tokens)
-            vectors, attention = (
-                pooled.float().cpu().numpy(),
-                torch.cat([attention, last_attention], 1),
-            )
-        arrays = (it.float().cpu().numpy() for it in (patches, attention))
-        return [Encoding(*parts) for parts in zip(*arrays, vectors, strict=True)]
+    def _run(self, images: Sequence[Pixels]) -> list[Encoding]:
+        batch = torch.from_numpy(np.stack(images)).to(self._device)
+        tokens, patches, attention = self._trunk(batch)
+        wholes, last_attention = self._tail(tokens)
+        results = patches, torch.cat([attention, last_attention], dim=1), wholes
+        return list(map(Encoding, *(it.float().cpu().numpy() for it in results)))
 
     def _retreat(self, error: RuntimeError, batch_size: int) -> None:
         """When the GPU runs out of memory: smaller batches, then the CPU."""

@@ -11,12 +11,11 @@ from lare_desktop.core.errors import LareError
 from lare_desktop.core.geometry import Box
 from lare_desktop.core.results import Example, Facets, Result, Timeline
 from lare_desktop.core.vectors import Floats, Profile
-from lare_desktop.method import boxes
-from lare_desktop.method.codec import boxes_of
 from lare_desktop.method.definition import Definition
-from lare_desktop.method.scoring import Term
+from lare_desktop.method.scoring import PhotoExample, RegionExample, Term, text_term
 from lare_desktop.models.profiles import installed_model
 from lare_desktop.models.text_tower import text_tower
+from lare_desktop.search.highlight import heat_map, highlight
 from lare_desktop.search.query import Query, parse
 from lare_desktop.search.question import Question
 from lare_desktop.search.ranking import Hit, Ranking
@@ -72,7 +71,7 @@ class Searcher:
                     files.sort(key=lambda it: (it.picture != hit.picture, not it.online))
             seen.update(it.picture for it in files)
             match = ranking is None or hit.score >= ranking.cut_off
-            box, scene = _highlight(vectors, question, hit.picture)
+            box, scene = highlight(vectors, question, hit.picture) if question else (None, False)
             for members in [files] if stacks else [[it] for it in files]:
                 yield _result(members, hit.score, match, box, scene)
 
@@ -106,13 +105,8 @@ class Searcher:
 
     def heat_map(self, picture: int, query: str, like: Example | None = None) -> Floats | None:
         vectors = self._active_vectors()
-        if vectors is None or not vectors.codec.count:
-            return None
-        question, records = _question(vectors, parse(query), like), vectors.read([picture]).records
-        if question is None or not question.wanted or not len(records):
-            return None
-        scores = vectors.codec.scores(records, question.wanted[0].region_vector)[0]
-        return boxes.heat_map(scores, boxes_of(records[0]))
+        question = vectors and _question(vectors, parse(query), like)
+        return heat_map(vectors, question, picture) if vectors and question else None
 
     def suggestions(self, query: str) -> list[Suggestion]:
         places, cameras = search_filters.place_names(self._db), search_filters.cameras(self._db)
@@ -146,13 +140,19 @@ def _question(vectors: ProfileVectors, query: Query, like: Example | None) -> Qu
         if not any(texts):
             return []
         tower = text_tower(installed_model(profile.model, definition))
-        return [Term(tower.encode(text), definition) for text in texts]
+        return [
+            text_term(tower.encode(text), definition.recipe, definition.calibration)
+            for text in texts
+        ]
 
     wanted, unwanted = terms([query.words]), terms(query.negatives[:_MOST_NEGATIVES])
     if like is not None:
         if like.fingerprint != profile.fingerprint:
             raise LareError("The library's model has changed. Choose the example again.")
-        wanted.insert(0, Term(like.vector, definition))
+        if like.is_region:
+            wanted.insert(0, RegionExample(like.vector, definition.calibration))
+        else:  # last, so that words choose the box
+            wanted.append(PhotoExample(like.vector, definition.calibration))
     return Question(wanted, unwanted) if wanted or unwanted else None
 
 
@@ -165,20 +165,6 @@ def _hits(
         ranking.matches_among(selection.newest_pictures) if sort == "date" else ranking.matches()
     )
     return matches if matches_only else itertools.chain(matches, ranking.by_score())
-
-
-def _highlight(
-    vectors: ProfileVectors, question: Question | None, picture: int
-) -> tuple[Box | None, bool]:
-    """The best region, and whether the whole scene is what matched."""
-    if question is None or not question.wanted:
-        return None, False
-    photos, term = vectors.read([picture]), question.wanted[0]
-    if not vectors.codec.count or not len(photos.records):
-        return None, True
-    scores = vectors.codec.scores(photos.records, term.region_vector)[0]
-    box = boxes.best_box(scores, boxes_of(photos.records[0]), not vectors.codec.is_packed)
-    return box, term.is_scene(vectors.measure(photos, term))
 
 
 def _result(

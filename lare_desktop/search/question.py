@@ -6,12 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from lare_desktop.core.vectors import Floats
+from lare_desktop.method.cut_off import cut_off
 from lare_desktop.method.scoring import Evidence, Term
+
+# As levels, where 0 is an ordinary photo and 1 a sure match.
+_UNWANTED_SHOWS = 0.35  # from here on, an unwanted subject is likely to be in the photo
+_UNWANTED_WEIGHT = 1.5
 
 
 @dataclass(frozen=True)
 class Question:
-    wanted: list[Term]  # an example, words, or both
+    wanted: list[Term]  # words, an example, or both. The first chooses the box
     unwanted: list[Term]
 
     @property
@@ -20,10 +25,23 @@ class Question:
 
     def scores(self, evidence: Sequence[Evidence]) -> Floats:
         """From the evidence for each of `terms`."""
-        scores = [term.scores(it) for term, it in zip(self.terms, evidence, strict=True)]
-        wanted, unwanted = scores[: len(self.wanted)], scores[len(self.wanted) :]
-        total: Floats = np.mean(wanted, axis=0) if wanted else np.zeros_like(unwanted[0])
-        return total - np.max(unwanted, axis=0) * 0.5 if unwanted else total
+        if len(self.terms) == len(self.wanted) == 1:
+            return self.wanted[0].scores(evidence[0])
+        pairs = zip(self.terms, evidence, strict=True)
+        levels = np.stack([term.tail.level(term.scores(it)) for term, it in pairs])
+        wanted, unwanted = levels[: len(self.wanted)], levels[len(self.wanted) :]
+        if not self.wanted:
+            absence: Floats = _UNWANTED_SHOWS - unwanted.max(axis=0)
+            return absence
+        penalty = _UNWANTED_WEIGHT * (unwanted - _UNWANTED_SHOWS).clip(min=0).sum(axis=0)
+        # Halfway from the mean to the least: a photo must suit both the words and the example.
+        return self.wanted[0].tail.score((wanted.mean(axis=0) + wanted.min(axis=0)) / 2 - penalty)
 
-    def cut_off(self, best: float, photos: int) -> float:
-        return self.terms[0].cut_off(best, photos)
+    def cut_off(self, best_scores: Floats, photos: int) -> float:
+        if not self.wanted:
+            return 0.0
+        first = self.wanted[0]
+        tail = first.tail
+        if len(self.wanted) > 1:  # chance seldom suits two terms at once
+            tail = tail._replace(sure=tail.sure - 2 * tail.slope)
+        return cut_off(best_scores, photos, tail, first.share_of_best)

@@ -46,8 +46,8 @@ class Ranking:
     @functools.cached_property
     def cut_off(self) -> float:
         """The least score of a match."""
-        best = next(self.by_score(), Hit(0, 0.0)).score
-        return self._question.cut_off(best, len(self._candidates))
+        scores = [hit.score for hit in self.hits(self._candidates[: self._first_depth])]
+        return self._question.cut_off(np.sort(scores)[::-1], len(self._candidates))
 
     def hits(self, pictures: Ids | list[int]) -> list[Hit]:
         """Exact scores, in the order given. Pictures that have no vectors are left out."""

@@ -54,7 +54,7 @@ class ProfileVectors:
         import numkong
 
         def column(name: str) -> Floats:
-            values: Floats = blocks[name].ravel()[:count]
+            values: Floats = np.concatenate(blocks[name])[:count]
             return values
 
         step = max(float(np.abs(term.whole_vector).max()), 1e-9) / 127

@@ -53,7 +53,7 @@ class SearchCache:
                 ("pictures", "<i8", BLOCK),
                 ("whole_scales", "<f4", BLOCK),
                 ("spreads", "<f4", BLOCK),
-                ("hubness", "<f4", BLOCK),
+                ("hubness", "<f4", (BLOCK, 2)),
                 ("refined", "<f4", BLOCK),
             ]
         )
