@@ -10,8 +10,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from platformdirs import user_cache_path
+
 from lare_desktop.core.errors import LareError
-from lare_desktop.core.paths import data_folder
+from lare_desktop.core.paths import APP_NAME, data_folder
 from lare_desktop.gui.system_libraries import check_system_libraries
 
 if TYPE_CHECKING:
@@ -70,7 +72,7 @@ def open_window(library: Path, folders: Sequence[Path] = ()) -> "Iterator[Window
         yield None
         return
     try:
-        window = Window(library, scratch=own_files / name)
+        window = Window(library, scratch=user_cache_path(APP_NAME, appauthor=False) / name)
         instance.started_again.connect(window.greet_second_start)
         try:
             window.start(folders)

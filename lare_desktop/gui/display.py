@@ -41,7 +41,7 @@ def box_of(area: QRectF) -> Box:
 
 
 def image_url(data: bytes, kind: str = "jpeg") -> str:
-    """Qt decodes these on its own thread, where a Python image provider would need the GIL."""
+    """For small images that are seldom made. The rest go through an ImageCache."""
     return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
 
 

@@ -1,20 +1,19 @@
 """The grid's pixels: thumbnails at once, then sharper renderings from the originals."""
 
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 
 from lare_desktop.core.geometry import Box
-from lare_desktop.gui.display import image_url
 from lare_desktop.gui.helper import Helpers
+from lare_desktop.gui.image_cache import ImageCache
 from lare_desktop.gui.jobs import browsing, originals
 from lare_desktop.gui.tiles import Tile
 from lare_desktop.gui.view_model import ViewModel
 
-_CACHE_BYTES = 24_000_000  # for thumbnails, and as much again for renderings
 _BATCH = 24
 _SETTLE_MILLISECONDS = 300
 
@@ -29,39 +28,16 @@ class Rendering(NamedTuple):
         return self.tile.picture, self.region, self.longest
 
 
-class UrlCache:
-    """Image URLs up to a total length. The least recently used go first."""
-
-    def __init__(self, limit: int = _CACHE_BYTES) -> None:
-        self._urls: OrderedDict[Hashable, str] = OrderedDict()
-        self._room = limit
-
-    def __contains__(self, key: Hashable) -> bool:
-        return key in self._urls
-
-    def get(self, key: Hashable) -> str:
-        if key in self._urls:
-            self._urls.move_to_end(key)
-        return self._urls.get(key, "")
-
-    def put(self, key: Hashable, jpeg: bytes | None) -> None:
-        self._room += len(self._urls.pop(key, ""))
-        self._urls[key] = url = image_url(jpeg) if jpeg else ""
-        self._room -= len(url)
-        while self._room < 0:
-            self._room += len(self._urls.popitem(last=False)[1])
-
-
 class Previews(ViewModel):
     """Fetches only what is wanted now, so tiles that were scrolled past cost nothing."""
 
     arrived = Signal()
 
-    def __init__(self, helpers: Helpers) -> None:
+    def __init__(self, helpers: Helpers, scratch: Path) -> None:
         super().__init__()
         self._helpers = helpers
-        self.thumbnails = UrlCache()
-        self.renderings = UrlCache()
+        self.thumbnails = ImageCache(scratch)
+        self.renderings = ImageCache(scratch)
         self._fetching = self._rendering = False
         self._wanted: Sequence[Rendering] = ()
         self._waiting: list[Rendering] = []
@@ -82,8 +58,7 @@ class Previews(ViewModel):
 
     def with_thumbnail(self, picture: int, use: Callable[[str], object]) -> None:
         def keep(found: dict[int, bytes | None]) -> None:
-            self.thumbnails.put(picture, found[picture])
-            use(self.thumbnails.get(picture))
+            use(self.thumbnails.put(picture, found[picture]))
 
         if picture in self.thumbnails:
             use(self.thumbnails.get(picture))

@@ -1,11 +1,10 @@
 """One photo, large: its pixels at any zoom, its details and its overlays."""
 
-import itertools
-from contextlib import suppress
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QRectF, QSizeF, Qt, QUrl, Signal, Slot
+from PySide6.QtCore import QBuffer, QRectF, QSizeF, Qt, Signal, Slot
 from PySide6.QtGui import QColor, QImage
 
 from lare_desktop.core.geometry import WHOLE, Box
@@ -14,8 +13,9 @@ from lare_desktop.gui import display
 from lare_desktop.gui.browser import Browser
 from lare_desktop.gui.gallery import Gallery
 from lare_desktop.gui.helper import Helpers
+from lare_desktop.gui.image_cache import ImageCache
 from lare_desktop.gui.jobs import browsing, originals, searching
-from lare_desktop.gui.previews import Previews
+from lare_desktop.gui.previews import Previews, Rendering
 from lare_desktop.gui.search_box import SearchBox
 from lare_desktop.gui.tiles import Tile
 from lare_desktop.gui.view_model import Record, ViewModel, shown
@@ -59,9 +59,7 @@ class Viewer(ViewModel):
         self._helpers, self._gallery, self._browser = helpers, gallery, browser
         self._search, self._previews = search, previews
         self._tile: Tile | None = None
-        # Large images reach QML as files: parsing a long data URL would hold up the UI thread.
-        self._file_names = (scratch / f"{number}.jpg" for number in itertools.count())
-        self._files: dict[str, Path] = {}
+        self._images = ImageCache(scratch)
 
     @Slot()
     def show_current(self) -> None:
@@ -91,10 +89,9 @@ class Viewer(ViewModel):
         longest = max(tile.width, tile.height)
         if min(photo_pixels, longest) > _OVERVIEW_PIXELS:
             in_view = max(region.width * tile.width, region.height * tile.height)
-            job = partial(originals.render, tile, region, round(in_view * photo_pixels / longest))
-            self._helpers.originals.submit(
-                job, partial(self._show_close_up, region), self._fail, "close-up"
-            )
+            close_up = Rendering(tile, region, round(in_view * photo_pixels / longest))
+            self._images.get(Rendering(tile, WHOLE, _OVERVIEW_PIXELS).key)  # it is still in use
+            self._render(close_up, "close-up", partial(self._show_close_up, region))
 
     @Slot(QRectF)
     def find_part(self, area: QRectF) -> None:
@@ -138,8 +135,7 @@ class Viewer(ViewModel):
             "details",
         )
         if tile.online:
-            job = partial(originals.render, tile, WHOLE, _OVERVIEW_PIXELS)
-            self._helpers.originals.submit(job, self._show_overview, self._fail, "overview")
+            self._render(Rendering(tile, WHOLE, _OVERVIEW_PIXELS), "overview", self._show_overview)
         else:
             self.problem = self.tr("This photo’s drive is offline, so this is a small preview.")
         self._fetch_heat()
@@ -156,25 +152,24 @@ class Viewer(ViewModel):
     def _fail(self, problem: str) -> None:
         self.problem = self.tr("Can’t read the original: {}").format(display.printable(problem))
 
-    def _show_overview(self, jpeg: bytes) -> None:
-        self.overview = self._file_url(jpeg)
+    def _render(self, rendering: Rendering, topic: str, use: Callable[[str], None]) -> None:
+        if url := self._images.get(rendering.key):
+            self._helpers.originals.cancel(topic)
+            use(url)
+        else:
+            self._helpers.originals.submit(
+                partial(originals.render, *rendering),
+                lambda jpeg: use(self._images.put(rendering.key, jpeg)),
+                self._fail,
+                topic,
+            )
 
-    def _show_close_up(self, region: Box, jpeg: bytes) -> None:
+    def _show_overview(self, url: str) -> None:
+        self.overview = url
+
+    def _show_close_up(self, region: Box, url: str) -> None:
         self.close_up = ""
-        self.close_up_area, self.close_up = display.rect(region), self._file_url(jpeg)
-
-    def _file_url(self, jpeg: bytes) -> str:
-        file = next(self._file_names)
-        try:
-            file.write_bytes(jpeg)
-        except OSError:  # a full disk
-            return display.image_url(jpeg)
-        for url in self._files.keys() - {self.overview, self.close_up}:
-            with suppress(OSError):  # Windows refuses while Qt is still reading it
-                self._files.pop(url).unlink()
-        url = QUrl.fromLocalFile(file).toString()
-        self._files[url] = file
-        return url
+        self.close_up_area, self.close_up = display.rect(region), url
 
     def _show_details(
         self, tile: Tile, found: tuple[Metadata, str | None, int, tuple[Box, ...]]

@@ -48,7 +48,7 @@ class Window(QObject):
         self.helpers = helpers = Helpers(library)
         self.notices = notices = Notices()
         self.preferences = Preferences(data_folder() / "window" / "preferences.ini")
-        previews = Previews(helpers)
+        previews = Previews(helpers, scratch)
         self.gallery = gallery = Gallery(helpers, previews, self.preferences)
         self.browser = Browser(helpers, gallery)
         self.search = SearchBox(helpers, self.browser, self.preferences, notices)

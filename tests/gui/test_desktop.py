@@ -8,8 +8,8 @@ import pytest
 
 from lare_desktop.core.errors import LareError
 from lare_desktop.gui import autostart, desktop, display, system_libraries
+from lare_desktop.gui.image_cache import ImageCache
 from lare_desktop.gui.jobs.exporting import export_copy
-from lare_desktop.gui.previews import UrlCache
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="about Linux desktops")
 
@@ -73,10 +73,11 @@ def test_a_copy_of_the_longest_name_still_finds_a_free_one(tmp_path):
     assert copy.stat().st_mtime_ns == source.stat().st_mtime_ns
 
 
-def test_the_image_cache_drops_the_least_recently_used():
-    cache = UrlCache(limit=1000)
+def test_the_image_cache_drops_the_least_recently_used(tmp_path):
+    cache = ImageCache(tmp_path, limit=700)
     cache.put("a", bytes(300))
     cache.put("b", bytes(300))
     cache.get("a")
     cache.put("c", bytes(300))
     assert [key in cache for key in "abc"] == [True, False, True]
+    assert len(list(tmp_path.iterdir())) == 2

@@ -14,6 +14,7 @@ Item {
     readonly property rect box: cell.box
     readonly property rect inset: cell.inset
     readonly property bool cropOnly: App.preferences.crops_only && box.width > 0
+    readonly property real wantedPixels: App.preferences.tile_size * Screen.devicePixelRatio
     // Copies look alike, so their tiles say which is which.
     readonly property bool captioned: App.gallery.kind === "stack" || App.gallery.kind === "duplicates"
 
@@ -52,6 +53,8 @@ Item {
 
             area: tile.cell.photo
             source: tile.thumbnail
+            // Small tiles decode small, which is smoother and spares memory. 0 is the full size.
+            sourceSize.width: tile.wantedPixels < 200 ? Math.ceil(area.width * tile.wantedPixels * 1.2) : 0
         }
         Placed {
             area: whole.area

@@ -200,6 +200,7 @@ Rectangle {
             background: Rectangle {
                 radius: 22
                 color: Theme.badge
+                border.color: "#30ffffff"
             }
         }
 
