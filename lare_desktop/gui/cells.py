@@ -32,6 +32,7 @@ class Cell(ViewModel):
     photo = shown(QRectF())
     box = shown(QRectF())
     inset = shown(QRectF())
+    inset_square = shown(QRectF())
     zoomed_photo = shown(QRectF())
     zoomed_crop = shown(QRectF())
     thumbnail = shown("")
@@ -57,7 +58,7 @@ class Cell(ViewModel):
         self.folder = display.parent_folder(tile.path)
         self.online, self.files, self.scene = tile.online, len(tile.files), tile.scene
         self.photo, self.box = display.rect(framing.photo), display.rect(framing.box)
-        self.inset = display.rect(framing.inset)
+        self.inset, self.inset_square = map(display.rect, (framing.inset, framing.inset_square))
         self.zoomed_photo = display.rect(framing.zoomed_photo)
         self.zoomed_crop = display.rect(framing.crop.within(framing.zoomed_photo))
 

@@ -8,7 +8,11 @@ _BREATHING_ROOM = 0.04  # kept between the box and the tile's edge, where the ph
 _CROP_CONTEXT = 1.12  # the crop shows a little of what surrounds the box
 _INSET_MARGIN = 0.028
 _INSET_SIDES = (0.46, 0.42, 0.38)
+_OBLONG_SIDES = (0.78, 0.66, 0.56)
+_MOST_AREA = 0.31
+_MOST_HIDDEN = 0.15
 _WORTHWHILE_ZOOM = 1.1
+_AMPLE_ZOOM = 1.5
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,7 @@ class Framing:
     crop: Box = WHOLE  # the part of the photo that is enlarged, in fractions of the photo
     zoomed_photo: Box = WHOLE  # where the whole photo lies when the crop fills a square
     inset: Box | None = None  # None when the box is already as large as an inset would show it
+    inset_square: Box = WHOLE  # where that square lies, in fractions of the inset
 
 
 def frame(width: int, height: int, box: Box | None) -> Framing:
@@ -32,18 +37,39 @@ def frame(width: int, height: int, box: Box | None) -> Framing:
 
     scale = 1 / max(extent, 1.0)
     photos = [_slid(across * scale, down * scale, box, towards) for towards in (0.5, 0.3, 0.7)]
+    in_crop = box.within(zoomed)
     options = [
         (photo, inset)
-        for side in _INSET_SIDES
-        if side / crop_side >= _WORTHWHILE_ZOOM * scale
+        for shape in _inset_shapes(in_crop, crop_side * scale)
         for photo in photos
-        for inset in _corners(side)
+        for inset in _corners(*shape)
     ]
     # The first of equals wins: a large inset, a centred photo, the lower right corner.
-    photo, inset = min(
-        options, key=lambda pair: box.within(pair[0]).iou(pair[1]), default=(photos[0], None)
-    )
-    return Framing(photo, box.within(photo), crop, zoomed, inset)
+    photo, inset = min(options, key=lambda it: _hidden(box, *it), default=(photos[0], None))
+    if inset is None or _hidden(box, photo, inset) > _MOST_HIDDEN:
+        return Framing(photos[0], box.within(photos[0]), crop, zoomed)
+    longer = max(inset.width, inset.height)
+    part = Box.around(*in_crop.centre, inset.width / longer, inset.height / longer)
+    left, top = -part.x0 / part.width, -part.y0 / part.height
+    square = Box(left, top, left + 1 / part.width, top + 1 / part.height)
+    return Framing(photo, box.within(photo), crop, zoomed, inset, square)
+
+
+def _inset_shapes(box: Box, crop_side: float) -> list[tuple[float, float]]:
+    """The widths and heights, best first, that enlarge a crop. `box` is in fractions of it."""
+    shapes = [(side, side) for side in _INSET_SIDES]
+    if _INSET_SIDES[0] / crop_side < _AMPLE_ZOOM:  # an oblong box gains from an oblong inset
+        ratio = min(max(min(box.width, box.height) * _CROP_CONTEXT, 0.4), 1)
+        oblongs = [(side, side * ratio) for side in _OBLONG_SIDES if side**2 * ratio < _MOST_AREA]
+        shapes[:0] = [shape if box.width > box.height else shape[::-1] for shape in oblongs]
+    return [shape for shape in shapes if max(shape) / crop_side >= _WORTHWHILE_ZOOM]
+
+
+def _hidden(box: Box, photo: Box, inset: Box) -> float:
+    """The share of the box that the inset covers."""
+    placed = box.within(photo)
+    overlap = placed.iou(inset)
+    return overlap * (placed.area + inset.area) / (1 + overlap) / placed.area if overlap else 0.0
 
 
 def _centred(width: float, height: float, x: float, y: float) -> Box:
@@ -67,7 +93,8 @@ def _offset(length: float, start: float, end: float, towards: float) -> float:
     return min(max(offset, 1 - length), 0.0)
 
 
-def _corners(side: float) -> list[Box]:
+def _corners(width: float, height: float) -> list[Box]:
     """All but the upper left one, where the badges are."""
-    near, far = _INSET_MARGIN, 1 - _INSET_MARGIN - side
-    return [Box(x, y, x + side, y + side) for x, y in ((far, far), (near, far), (far, near))]
+    near, right, bottom = _INSET_MARGIN, 1 - _INSET_MARGIN - width, 1 - _INSET_MARGIN - height
+    corners = (right, bottom), (near, bottom), (right, near)
+    return [Box(x, y, x + width, y + height) for x, y in corners]

@@ -20,6 +20,9 @@ def test_no_framing_cuts_off_the_box_or_distorts_the_photo(width, height, box):
     assert is_inside(framing.box)
     assert is_inside(box, framing.crop)
     assert is_inside(box.within(framing.zoomed_photo))
+    if framing.inset:
+        assert is_inside(framing.inset)
+        assert is_inside(box.within(framing.zoomed_photo).within(framing.inset_square))
     for photo in (framing.photo, framing.zoomed_photo):
         assert abs(photo.width / photo.height / (width / height) - 1) < 1e-6
 
@@ -28,6 +31,12 @@ def test_a_small_thing_is_enlarged_beside_its_box():
     framing = frame(4000, 3000, Box(0.85, 0.85, 0.95, 0.95))
     assert framing.inset.iou(framing.box) == 0
     assert framing.inset.width * framing.zoomed_photo.width > 2.5 * framing.photo.width
+
+
+def test_a_wide_box_gets_a_wide_inset():
+    framing = frame(4000, 3000, Box(0.3, 0.1, 0.65, 0.35))
+    assert framing.inset.width > framing.inset.height
+    assert framing.inset.width > 1.3 * framing.box.width
 
 
 def test_a_large_thing_needs_no_enlarging():

@@ -1,7 +1,7 @@
 import numpy as np
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QImage
+from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QGuiApplication, QImage
 from skimage import data
 
 from lare_desktop.api import Library
@@ -33,7 +33,7 @@ def test_typing_finds_a_small_thing_and_boxes_it(start, real_model, tmp_path):
     assert user.find("highlight").property("area") == best.box
     user.until(lambda: best.sharp_crop)
     tile, crop = user.tile("garage.jpg"), user.find("crop")
-    assert crop.width() < tile.width() / 2
+    assert crop.width() * crop.height() < tile.width() ** 2 / 3
     user.press("C")
     assert crop.width() == tile.width()
     user.sees("End of the good matches")
@@ -105,11 +105,11 @@ def test_searching_by_a_picture(start, album, album_library):
 
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(album / "9.jpg")])
-    offer = Qt.CopyAction | Qt.MoveAction, dropped, Qt.LeftButton, Qt.NoModifier
-    drop = QDropEvent(QPointF(400, 400), *offer)
-    QGuiApplication.sendEvent(user.window.view, QDragEnterEvent(QPointF(400, 400), *offer))
-    QGuiApplication.sendEvent(user.window.view, drop)
-    assert drop.dropAction() == Qt.CopyAction
+    offer = Qt.CopyAction | Qt.MoveAction, dropped, Qt.LeftButton, Qt.ShiftModifier
+    for kind in (QDragEnterEvent, QDragMoveEvent, QDropEvent):
+        event = kind(QPointF(400, 400), *offer)
+        QGuiApplication.sendEvent(user.window.view, event)
+        assert (event.proposedAction(), event.dropAction()) == (Qt.MoveAction, Qt.CopyAction)
     assert searched_by() == "9.jpg"
 
     user.window.browser.show_nearest()

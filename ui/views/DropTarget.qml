@@ -10,14 +10,19 @@ DropArea {
     }
 
     enabled: !App.files.dragging
-    onEntered: drag => drag.accepted = drag.hasUrls || drag.formats.some(isImage)
+    // Always a copy, from the first moment: told of a move, the other app would delete the file.
+    onEntered: drag => {
+        drag.action = Qt.CopyAction;
+        drag.accepted = drag.hasUrls || drag.formats.some(isImage);
+    }
+    onPositionChanged: drag => drag.accept(Qt.CopyAction)
     onDropped: drop => {
         App.viewer.close();
         if (drop.formats.some(isImage) && !drop.urls.some(url => url.toString().startsWith("file:")))
             App.files.drop_picture(drop.getDataAsArrayBuffer(drop.formats.find(isImage)));
         else
             App.files.drop_files(drop.getDataAsString("text/uri-list"));
-        drop.accept(Qt.CopyAction); // a move would have the other app delete the file
+        drop.accept(Qt.CopyAction);
     }
 
     Loader {

@@ -73,7 +73,7 @@ Item {
         x: tile.cropOnly ? 0 : Math.round(tile.inset.x * tile.width)
         y: tile.cropOnly ? 0 : Math.round(tile.inset.y * tile.height)
         width: tile.cropOnly ? tile.width : Math.round(tile.inset.width * tile.width)
-        height: width
+        height: tile.cropOnly ? tile.height : Math.round(tile.inset.height * tile.height)
         visible: width > 0
         opacity: whole.opacity
 
@@ -82,14 +82,23 @@ Item {
             anchors.margins: tile.cropOnly ? 0 : 2
             clip: true
 
-            Placed {
-                area: tile.cell.zoomed_photo
-                source: parent.visible ? tile.thumbnail : ""
-            }
-            Placed {
-                area: tile.cell.zoomed_crop
-                source: tile.cell.sharp_crop
-                cache: false
+            Item {
+                readonly property rect area: tile.cropOnly ? Qt.rect(0, 0, 1, 1) : tile.cell.inset_square
+
+                x: area.x * parent.width
+                y: area.y * parent.height
+                width: area.width * parent.width
+                height: area.height * parent.height
+
+                Placed {
+                    area: tile.cell.zoomed_photo
+                    source: tile.cropOnly || tile.inset.width > 0 ? tile.thumbnail : ""
+                }
+                Placed {
+                    area: tile.cell.zoomed_crop
+                    source: tile.cell.sharp_crop
+                    cache: false
+                }
             }
         }
         Rectangle {
