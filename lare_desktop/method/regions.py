@@ -107,13 +107,15 @@ def _extents(view: View, naming: Floats, peaks: NDArray[np.intp]) -> Floats:
     """For each peak, the box of the connected patches that show what it shows."""
     from scipy import ndimage
 
-    side = view.side
+    side, each = view.side, np.arange(len(peaks))
     shows = named(naming[peaks]) @ naming.T
-    boxes = np.zeros((len(peaks), 4), np.float32)
-    for index, (peak, scores) in enumerate(zip(peaks, shows, strict=True)):
-        least = scores[peak] - _EXTENT_DROP * abs(scores[peak] - np.median(scores))
-        labels, _ = ndimage.label((scores >= least).reshape(side, side))
-        rows, columns = np.nonzero(labels == labels.flat[peak])
-        edges = np.array([columns.min(), rows.min(), columns.max() + 1, rows.max() + 1]) / side
-        boxes[index] = Box(*edges).within(view.box)
+    top = shows[each, peaks]
+    least = top - _EXTENT_DROP * np.abs(top - np.median(shows, axis=1))
+    sideways = np.pad(ndimage.generate_binary_structure(2, 1)[None], ((1, 1), (0, 0), (0, 0)))
+    labels, _ = ndimage.label((shows >= least[:, None]).reshape(-1, side, side), sideways)
+    own = labels == labels[each, peaks // side, peaks % side][:, None, None]
+    spans = np.stack([own.any(axis=1), own.any(axis=2)], axis=1)  # peaks x (across, down) x side
+    edges = np.concatenate([spans.argmax(axis=2), side - spans[..., ::-1].argmax(axis=2)], axis=1)
+    size = np.tile([view.box.width, view.box.height], 2)
+    boxes: Floats = (np.tile(view.box[:2], 2) + edges / side * size).astype(np.float32)
     return boxes

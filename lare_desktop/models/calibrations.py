@@ -10,7 +10,7 @@ from lare_desktop.method.calibration import Calibration
 from lare_desktop.method.fitting import Banks, SamplePhoto, fit_calibration
 from lare_desktop.method.regions import View, smoothed
 from lare_desktop.models.catalogue import ModelSpec
-from lare_desktop.models.prepared import read_facts
+from lare_desktop.models.prepared import prepared_folder, read_facts
 from lare_desktop.models.samples import bank, sample_images
 
 _ROUGH_BANK_STEP = 8
@@ -35,12 +35,13 @@ def save_calibration(calibration: Calibration, file: Path) -> None:
 
 
 def ensure_calibration(model: ModelSpec) -> Path:
-    own = own_calibration_file(model)
-    for file in (own, shipped("resources") / "calibration" / shipped_calibration_name(model)):
+    measured = shipped("resources") / "calibration" / shipped_calibration_name(model)
+    rough = prepared_folder(model) / "rough-calibration.npz"
+    for file in (own_calibration_file(model), measured, rough):
         if file.exists():
             return file
-    save_calibration(_rough_calibration(model), own)
-    return own
+    save_calibration(_rough_calibration(model), rough)
+    return rough
 
 
 def encode_banks(model: ModelSpec, step: int = 1) -> Banks:

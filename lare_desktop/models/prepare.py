@@ -72,7 +72,8 @@ def _pad_token(source: Path) -> int:
     """SigLIP 2 pads with its pad token, and SigLIP, which reads T5's vocabulary, with its end."""
     tokenizer = json.loads((source / TOKENIZER_FILE).read_bytes())
     special = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
-    return int(special.get("</s>", special.get("<pad>", 0)))
+    ends_as_t5 = "</s>" in (tokenizer["post_processor"] or {}).get("special_tokens", ())
+    return int(special.get("</s>" if ends_as_t5 else "<pad>", 0))
 
 
 def _export_text(model: Any, facts: prepared.Facts, folder: Path) -> Any:
