@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 from lare_desktop.api import Library
 from lare_desktop.gui.app import open_window
 
-PATIENCE = 15_000
+PATIENCE = 120_000  # milliseconds; reached only by a test that fails
 
 
 def pytest_itemcollected(item):

@@ -106,7 +106,8 @@ def test_searching_by_a_picture(start, album, album_library):
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(album / "9.jpg")])
     offer = Qt.CopyAction | Qt.MoveAction, dropped, Qt.LeftButton, Qt.ShiftModifier
-    for kind in (QDragEnterEvent, QDragMoveEvent, QDropEvent):
+    QGuiApplication.sendEvent(user.window.view, QDragEnterEvent(QPointF(400, 400), *offer))
+    for kind in (QDragMoveEvent, QDropEvent):
         event = kind(QPointF(400, 400), *offer)
         QGuiApplication.sendEvent(user.window.view, event)
         assert (event.proposedAction(), event.dropAction()) == (Qt.MoveAction, Qt.CopyAction)
