@@ -157,8 +157,10 @@ class Library:
     def photo(self, path: Path | str) -> PhotoInfo:
         """What the library knows of one file. PhotoError if it is not indexed."""
         typed = Path(os.path.abspath(path))
+        if found := reports.photo_info(self._db, typed):  # without asking a drive that may hang
+            return found
         in_real_folder = Path(os.path.realpath(typed.parent), typed.name)
-        for name in (typed, in_real_folder, Path(os.path.realpath(typed))):
+        for name in (in_real_folder, Path(os.path.realpath(typed))):
             if found := reports.photo_info(self._db, name):
                 return found
         raise PhotoError(f"{typed} is not in the library. `lare index FOLDER` adds a folder.")

@@ -21,10 +21,11 @@ def existing_folder(path: Path | str) -> str:
 
 def watched_name(db: Database, path: Path | str) -> str:
     """The name under which the library knows this folder, which may be offline."""
-    typed, real = os.path.abspath(path), os.path.realpath(path)
+    typed = os.path.abspath(path)
     names = [folder.path for folder in folders.list_folders(db)]
-    if typed in names:
+    if typed in names:  # without asking a drive that may hang
         return typed
+    real = os.path.realpath(path)
     # Where names ignore case, only the file system can say that two are the same.
     twins = (name for name in names if name.casefold() == real.casefold() and _same(name, real))
     return next(twins, real)

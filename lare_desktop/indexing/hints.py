@@ -3,6 +3,8 @@
 import logging
 import os
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future, wait
+from functools import partial
 from pathlib import Path, PurePath
 
 from watchdog import events
@@ -10,6 +12,7 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
 from lare_desktop.core.formats import is_photo_name
+from lare_desktop.indexing import drives
 from lare_desktop.indexing.exclusions import is_housekeeping
 from lare_desktop.indexing.listing import identity_of
 from lare_desktop.store.paths import is_within
@@ -30,6 +33,8 @@ _WANTED: list[type[events.FileSystemEvent]] = [
     events.EventsLostEvent,
 ]
 
+_Watch = Future[BaseObserver | None]  # None where only rescans find changes
+
 
 class Hints:
     """Calls `hint` with each directory in which something happens, or None if events were lost."""
@@ -37,23 +42,30 @@ class Hints:
     def __init__(self, library: Path, hint: Callable[[str | None], None]) -> None:
         self._library = os.path.realpath(library)
         self._hint = hint
-        self._watches: dict[str, tuple[str | None, BaseObserver | None]] = {}
+        self._watches: dict[str, tuple[str | None, _Watch | None]] = {}
 
     def watch(self, roots: Iterable[str]) -> list[str]:
         """Keeps a live watch on each root. Returns those on which events may have been missed."""
         identities = {root: identity_of(root) for root in roots}
-        for root, (identity, observer) in list(self._watches.items()):
+        for root, (identity, watch) in list(self._watches.items()):
             replaced = root not in identities or identities[root] != identity
-            if replaced or (observer and not _is_working(observer)):
+            if replaced or (watch and _has_died(watch)):
                 del self._watches[root]
-                if observer:
-                    observer.stop()
+                if watch:
+                    watch.add_done_callback(_stop)
         fresh = [root for root in identities if root not in self._watches]
         for root in fresh:
             self._watches[root] = identities[root], self._start(root) if identities[root] else None
         return fresh
 
-    def _start(self, root: str) -> BaseObserver | None:
+    def _start(self, root: str) -> _Watch:
+        """On Linux, starting walks the whole tree, which a slow or hung drive may never finish."""
+        watch = drives.in_background(partial(self._observe, root))
+        if not wait([watch], drives.PATIENCE_SECONDS).done:
+            watch.add_done_callback(lambda _: self._hint(None))
+        return watch
+
+    def _observe(self, root: str) -> BaseObserver | None:
         observer = Observer()
         handler = _Handler(root, self._library, self._hint)
         try:
@@ -90,5 +102,11 @@ class _Handler(events.FileSystemEventHandler):
         return any(map(is_housekeeping, PurePath(path).relative_to(self._root).parts))
 
 
-def _is_working(observer: BaseObserver) -> bool:
-    return observer.is_alive() and all(emitter.is_alive() for emitter in observer.emitters)
+def _has_died(watch: _Watch) -> bool:
+    observer = watch.result() if watch.done() else None
+    return observer is not None and not all(it.is_alive() for it in (observer, *observer.emitters))
+
+
+def _stop(watch: _Watch) -> None:
+    if observer := watch.result():
+        observer.stop()

@@ -5,8 +5,13 @@ from collections.abc import Iterable
 from pathlib import Path, PurePath
 
 from lare_desktop.core.formats import is_photo_name
+from lare_desktop.indexing import drives
 from lare_desktop.indexing.exclusions import is_housekeeping
 from lare_desktop.store.paths import is_within
+
+
+def real_path(path: str) -> str:
+    return drives.ask_or(path, os.path.realpath, path)
 
 
 class Claims:
@@ -14,7 +19,7 @@ class Claims:
 
     def __init__(self, library: Path, roots: Iterable[str]) -> None:
         self._library = os.path.realpath(library)
-        self._walked_as = {os.path.realpath(root): root for root in roots}
+        self._walked_as = {real_path(root): root for root in roots}
 
     def admit_directory(self, path: str, real: str, real_parent: str) -> bool:
         """Whether a walk should enter `path`, which leads to `real`. A link that may, claims it."""
@@ -31,7 +36,7 @@ class Claims:
         return True
 
     def admit_file_link(self, path: str) -> bool:
-        real = os.path.realpath(path)
+        real = real_path(path)
         return not (is_photo_name(real) and self._is_walked(real))
 
     def _is_walked(self, real: str) -> bool:

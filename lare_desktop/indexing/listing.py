@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 
 from lare_desktop.core.formats import is_photo_name, is_video_name
+from lare_desktop.indexing import drives
 from lare_desktop.indexing.exclusions import Exclusions, has_hidden_flag, is_housekeeping
 from lare_desktop.store.records import Stamp
 
@@ -17,18 +18,18 @@ class Listing:
     photos: dict[str, os.DirEntry[str]] = field(default_factory=dict)  # each with its stat cached
     directories: dict[str, os.DirEntry[str]] = field(default_factory=dict)
     placeholders: set[str] = field(default_factory=set)
-    unreachable: set[str] = field(
-        default_factory=set
-    )  # dangling links, and what cannot be examined
+    unreachable: set[str] = field(default_factory=set)  # such as dangling links
     videos: int = 0
     others: int = 0
     is_empty: bool = True  # but for hidden files and the like
 
 
 def list_directory(path: str, exclusions: Exclusions) -> Listing:
+    """Call it through `drives.ask`."""
     listing = Listing()
     with os.scandir(path) as entries:
         for entry in entries:
+            drives.examining(path)
             if is_housekeeping(entry.name):
                 original = entry.name[1:].removesuffix(_ICLOUD_STUB)
                 if entry.name.endswith(_ICLOUD_STUB) and is_photo_name(original):
@@ -38,6 +39,8 @@ def list_directory(path: str, exclusions: Exclusions) -> Listing:
             listing.is_empty = False
             if not exclusions.match(entry.path):
                 try:
+                    if entry.is_symlink() or entry.is_dir():  # it may lead to another drive
+                        drives.examining(entry.path)
                     _sort_entry(entry, listing)
                 except OSError:
                     listing.unreachable.add(entry.path)
@@ -45,10 +48,14 @@ def list_directory(path: str, exclusions: Exclusions) -> Listing:
 
 
 def is_bare(path: str) -> bool:
-    """True for a folder that is missing, unreadable or empty."""
-    try:
+    """True for a folder that is missing, hung, unreadable or empty."""
+
+    def look() -> bool:
         with os.scandir(path) as entries:
             return all(is_housekeeping(entry.name) for entry in entries)
+
+    try:
+        return drives.ask(path, look)
     except OSError:
         return True
 
@@ -74,11 +81,14 @@ def inode_of(entry: os.DirEntry[str]) -> int:
 
 
 def identity_of(path: str) -> str | None:
-    """Tells one directory from another at the same path. None if there is none."""
+    """Tells one directory from another at the same path. None if none answers there."""
     try:
-        info = os.stat(path)
+        return identity_in(drives.ask(path, lambda: os.stat(path)))
     except OSError:
         return None
+
+
+def identity_in(info: os.stat_result) -> str:
     return f"{info.st_dev}:{info.st_ino}"
 
 

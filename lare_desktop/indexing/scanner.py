@@ -3,15 +3,18 @@
 import logging
 import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from lare_desktop.core.status import Skipped
+from lare_desktop.indexing import drives
 from lare_desktop.indexing.changes import DirectoryChanges, FilesChanged, record_changes
 from lare_desktop.indexing.exclusions import Exclusions
-from lare_desktop.indexing.links import Claims
+from lare_desktop.indexing.links import Claims, real_path
 from lare_desktop.indexing.listing import (
     Listing,
+    identity_in,
     identity_of,
     inode_of,
     is_bare,
@@ -21,9 +24,13 @@ from lare_desktop.indexing.listing import (
 from lare_desktop.indexing.settings import load_settings
 from lare_desktop.store import folders, queue, tree
 from lare_desktop.store.database import Database, transaction
+from lare_desktop.store.paths import is_within
 from lare_desktop.store.records import Directory, FoundFile
 
 log = logging.getLogger(__name__)
+
+_MOST_HUNG_ENTRIES = 3
+_Children = dict[str, tuple[Directory, str]]  # those that a walk enters, each with its real path
 
 
 class Scanner:
@@ -41,6 +48,7 @@ class Scanner:
         self._report = report
         self._wait_while_paused = wait_while_paused
         self._roots: dict[str, Directory] = {}
+        self._drives: list[str] = []  # watched folders and mount points
         self._claims = Claims(library, ())
         self._exclusions = Exclusions(())
 
@@ -49,6 +57,7 @@ class Scanner:
             folder.path: Directory(folder.path, folder.id)
             for folder in folders.list_folders(self._db)
         }
+        self._drives = [*self._roots, *tree.mount_points(self._db)]
         self._claims = Claims(self._library, self._roots)
         self._exclusions = Exclusions(load_settings(self._db).exclusions)
         queue.retry_failures(self._db)
@@ -73,7 +82,7 @@ class Scanner:
         return None
 
     def _walk(self, top: Directory, *, deep: bool) -> None:
-        waiting = [(top, os.path.realpath(top.path), deep)]
+        waiting = [(top, real_path(top.path), deep)]
         rechecked = set()
         while waiting:
             self._wait_while_paused()
@@ -87,22 +96,14 @@ class Scanner:
                 if directory.path not in self._roots and above not in rechecked:
                     rechecked.add(above)
                     if parent := self._nearest_known(above):
-                        waiting.append((parent, os.path.realpath(parent.path), False))
+                        waiting.append((parent, real_path(parent.path), False))
 
     def _visit(
         self, directory: Directory, real: str, deep: bool
     ) -> list[tuple[Directory, str, bool]]:
         """Records what has changed in one directory, and returns the ones to visit next."""
         path = directory.path
-        identity = identity_of(path)
-        listing = list_directory(path, self._exclusions)
-        if identity is None or identity != identity_of(path):
-            raise OSError("it changed while it was being read")
-        found = Directory(path, directory.folder_id, directory.kind, identity, True, _skip(listing))
-        if found.kind != "link":
-            is_mount = os.stat(path).st_dev != os.stat(os.path.dirname(path)).st_dev
-            found = replace(found, kind="mount" if is_mount else "plain")
-
+        found, listing, children = self._look(directory, real)
         known = tree.find_directory(self._db, path)
         known_files = tree.files_in(self._db, path)
         known_children = tree.subdirectories(self._db, found)
@@ -111,24 +112,44 @@ class Scanner:
 
         changes = DirectoryChanges(found)
         self._compare_files(listing, known_files, changes)
-        children = self._children(found, real, listing)
         for child in known_children.values():
             if child.path in children or child.path in self._roots:
                 continue
-            was_unmounted = child.kind == "mount" and not os.path.lexists(child.path)
-            if was_unmounted or child.path in listing.unreachable:
+            if child.path in listing.unreachable or _was_unmounted(child):
                 self._set_offline(child, "its drive is missing")
             else:
                 changes.removed_directories.append(child)
         if found != known or changes:
             record_changes(self._db, changes, self._report)
 
-        deep = deep or known is None or known.identity != identity
+        deep = deep or known is None or known.identity != found.identity
         return [
             (child, real_child, deep)
             for child, real_child in children.values()
             if deep or not _is_as_last_seen(known_children.get(child.path))
         ]
+
+    def _look(self, directory: Directory, real: str) -> tuple[Directory, Listing, _Children]:
+        """All that a visit asks of the drive."""
+        path = directory.path
+
+        def look() -> tuple[Directory, Listing, _Children]:
+            info = os.stat(path)
+            identity, listing = identity_in(info), list_directory(path, self._exclusions)
+            drives.examining(path)
+            if identity != identity_in(os.stat(path)):
+                raise OSError("it changed while it was being read")
+            found = replace(directory, identity=identity, online=True, skipped=_skip(listing))
+            if found.kind != "link":
+                is_mount = info.st_dev != os.stat(os.path.dirname(path)).st_dev
+                found = replace(found, kind="mount" if is_mount else "plain")
+            return found, listing, self._children(found, real, listing)
+
+        drive = max((it for it in self._drives if is_within(path, it)), key=len, default=None)
+        for _ in range(_MOST_HUNG_ENTRIES):
+            with suppress(drives.Hung):  # the next look passes over an entry that hung
+                return drives.ask(path, look, drive)
+        return drives.ask(path, look, drive)
 
     def _is_stand_in(
         self, known: Directory, found: Directory, listing: Listing, known_paths: Iterable[str]
@@ -165,12 +186,10 @@ class Scanner:
             elif online:
                 changes.out_of_reach.append(path)
 
-    def _children(
-        self, parent: Directory, real_parent: str, listing: Listing
-    ) -> dict[str, tuple[Directory, str]]:
-        """The subdirectories that this walk enters, each with its real path."""
+    def _children(self, parent: Directory, real_parent: str, listing: Listing) -> _Children:
         children = {}
         for path, entry in sorted(listing.directories.items()):
+            drives.examining(parent.path)
             plain = os.path.join(real_parent, entry.name)
             # Windows does not count a junction as a link.
             real = os.path.realpath(path) if entry.is_symlink() or os.name == "nt" else plain
@@ -190,6 +209,10 @@ class Scanner:
 def _skip(listing: Listing) -> Skipped:
     others = listing.others + len(listing.unreachable)
     return Skipped(listing.videos, others, len(listing.placeholders))
+
+
+def _was_unmounted(known: Directory) -> bool:
+    return known.kind == "mount" and not drives.ask_or(False, os.path.lexists, known.path)
 
 
 def _is_as_last_seen(known: Directory | None) -> bool:

@@ -1,4 +1,4 @@
-"""The thread that decides when to scan. A slow drive holds up this thread and no other."""
+"""The thread that decides when to scan. A slow drive holds up no other thread."""
 
 import math
 import threading
@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from lare_desktop.indexing import drives
 from lare_desktop.indexing.listing import identity_of
 from lare_desktop.indexing.scanner import Scanner
 from lare_desktop.store import folders, tree
@@ -121,10 +122,10 @@ class Watcher:
                 self._wake.wait(min(self._due, probe) - now)
 
     def _scan_all(self, scanner: Scanner) -> None:
-        wall, cpu = time.monotonic(), time.thread_time()
+        wall, cpu = time.monotonic(), drives.thread_time()
         scanner.scan_all()
         if self._watch:
-            wall, cpu = time.monotonic() - wall, time.thread_time() - cpu
+            wall, cpu = time.monotonic() - wall, drives.thread_time() - cpu
             rest = max(RESCAN_SECONDS, min(200 * cpu + 10 * wall, 3 * 3600))
             self._next_rescan = time.monotonic() + rest
 

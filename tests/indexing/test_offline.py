@@ -1,13 +1,15 @@
 import errno
 import os
 import shutil
+import threading
+import time
 from types import SimpleNamespace
 
 import pytest
 
-from lare_desktop.indexing import listing, scanner
+from lare_desktop.indexing import drives, listing, scanner, watcher
 from lare_desktop.store import expiry
-from tests.indexing.harness import put
+from tests.indexing.harness import eventually, put
 
 
 @pytest.fixture
@@ -108,6 +110,71 @@ def test_a_drive_unplugged_while_indexing_fails_no_photo_for_good(rig, photos):
     away.rename(photos)
     rig.index()
     assert (len(rig.searchable()), rig.encodes.count(1)) == (12, 9)
+
+
+@pytest.fixture
+def hang(monkeypatch):
+    """Blocks calls at or below a directory, until the event that it returns is set."""
+    answering = threading.Event()
+    monkeypatch.setattr(drives, "PATIENCE_SECONDS", 1.0)
+
+    def begin(directory, *calls):
+        def blocking(call):
+            def blocked(path, **options):
+                if str(getattr(path, "path", path)).startswith(str(directory)):
+                    answering.wait()
+                return call(path, **options)
+
+            return blocked
+
+        for name in calls:
+            monkeypatch.setattr(os, name, blocking(getattr(os, name)))
+        if "stat" in calls:  # DirEntry.stat does not go through os.stat
+            sort_entry = listing._sort_entry
+            wait = blocking(lambda entry: entry)
+            monkeypatch.setattr(listing, "_sort_entry", lambda it, to: sort_entry(wait(it), to))
+        return answering
+
+    yield begin
+    answering.set()
+
+
+@pytest.mark.parametrize("calls", [("scandir",), ("stat", "lstat", "scandir")])
+@pytest.mark.parametrize("inside", ["", "trip"])
+def test_a_hung_mount_is_offline_and_holds_up_no_other(
+    rig, photos, indexed, hang, monkeypatch, calls, inside
+):
+    mount(monkeypatch, photos / inside)
+    rig.index()
+    new = put(photos.with_name("within reach") / "new.jpg", 9)
+    hang(photos / inside, *calls)
+    assert rig.index(new.parent).removed == 0
+    assert [rig.searchable()[path] for path in (*indexed, new)] == [bool(inside), 0, 0, 1]
+    assert not rig.library.photo(indexed[1]).online
+    assert rig.library.folder_work(photos) == 3
+
+
+def test_a_mount_can_hang_and_recover_while_watching(rig, photos, indexed, hang, monkeypatch):
+    monkeypatch.setattr(watcher, "PROBE_SECONDS", 0.05)
+    other = photos.with_name("within reach")
+    other.mkdir()
+    with rig.watching(other):
+        answering = hang(photos, "stat", "lstat", "scandir")
+        new = put(other / "new.jpg", 9)
+        eventually(lambda: rig.searchable() == dict.fromkeys(indexed, False) | {new: True})
+        answering.set()
+        eventually(lambda: all(rig.searchable().values()))
+    assert rig.reads[-1] == new
+
+
+def test_a_slow_drive_is_not_taken_for_a_hung_one(rig, photos, monkeypatch):
+    for number in range(30):
+        put(photos / f"{number}.txt", b"")
+    sort_entry = listing._sort_entry
+    monkeypatch.setattr(drives, "PATIENCE_SECONDS", 1.0)
+    monkeypatch.setattr(listing, "_sort_entry", lambda *it: time.sleep(0.05) or sort_entry(*it))
+    rig.index(photos)
+    assert rig.library.status().skipped.others == 30
 
 
 def test_an_unreadable_subfolder_is_offline_alone(rig, photos, indexed, monkeypatch):
