@@ -7,7 +7,6 @@ import typer
 
 from lare_desktop.cli.output import (
     JsonOption,
-    counted,
     duration,
     open_library,
     print_json,
@@ -145,11 +144,6 @@ def _announce_switch(library: "Library", model: str, method: str) -> None:
         f"{duration(library.switch_estimate(model, method))}. "
         f"Until then {status.model}, method {status.method}, answers searches."
     )
-    if status.offline:
-        tell(
-            f"After the switch, {counted(status.offline, 'offline photo')} cannot be found "
-            "until their drive returns."
-        )
 
 
 def ensure_installed(model: str) -> None:

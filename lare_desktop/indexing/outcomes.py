@@ -82,13 +82,25 @@ def _record_failure(db: Database, outcome: Outcome, reason: str) -> None:
     if photos.is_current(db, job, outcome.stamp):
         if outcome.stamp != job.stamp:
             photos.mark_unread(db, job.file_id)
-        photos.mark_failed(db, job.file_id, outcome.stamp, reason, final=outcome.final)
+        final = outcome.final and not job.from_thumbnail  # the file itself may be sound
+        photos.mark_failed(db, job.file_id, outcome.stamp, reason, final=final)
 
 
 def _record_success(
     db: Database, profile_id: int, outcome: Outcome, changed: FilesChanged
 ) -> int | None:
     """Returns the picture, if it has new vectors. Those are kept even if the file has gone."""
+    job = outcome.job
+    picture = job.picture_id if job.from_thumbnail else _link_file(db, outcome, changed)
+    if outcome.vectors is None or picture is None or not photos.has_picture(db, picture):
+        return None
+    if outcome.vectors.refined or not vectors.is_encoded(db, profile_id, picture):
+        vectors.write_vectors(db, profile_id, picture, outcome.vectors)
+    return picture
+
+
+def _link_file(db: Database, outcome: Outcome, changed: FilesChanged) -> int | None:
+    """Records what the file was found to hold, and returns that picture."""
     job = outcome.job
     if outcome.content:
         content, picture = photos.save_content(db, outcome.content)
@@ -100,8 +112,4 @@ def _record_success(
         photos.link_file(db, job.file_id, outcome.stamp, content)
         if content != job.content_id and not outcome.vectors:
             changed.arrived.append(content)
-    if outcome.vectors is None:
-        return None
-    if outcome.vectors.refined or not vectors.is_encoded(db, profile_id, picture):
-        vectors.write_vectors(db, profile_id, picture, outcome.vectors)
     return picture

@@ -60,6 +60,8 @@ class Pipeline:
             self._start(setup)
         if self._child is None or not self.workers:
             return
+        if not self._running:  # each file on a hung drive would use up all our patience
+            self._suspects = [job for job in self._suspects if queue.is_within_reach(db, job)]
         if self._suspects:
             jobs = [] if self._running else self._suspects[:1]
         else:

@@ -206,7 +206,8 @@ class Service:
         commit_outcomes(self._db, self._target.id, outcomes, self._tallies.values())
         for outcome in outcomes:
             self._pace.add(outcome, self._pipeline.workers)
-            if outcome.failure and not outcome.final:  # it may have gone, or its drive may have
+            # The file may have gone, or its drive may have.
+            if outcome.failure and not outcome.final and not outcome.job.from_thumbnail:
                 self._watcher.request(os.path.dirname(outcome.job.path))
 
     def _answer(self, *, only_quick: bool) -> None:

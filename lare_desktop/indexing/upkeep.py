@@ -34,7 +34,7 @@ class Upkeep:
             self._cache_is_current(target)
 
     def finish_switch(self, target: StoredProfile) -> None:
-        """Call it once every photo within reach has been through stage one."""
+        """Call it once every photo has been through stage one."""
         old = profiles.active_profile_id(self._db)
         if old is not None and old != target.id and profiles.has_vectors(self._db, target.id):
             profiles.activate(self._db, target.id)

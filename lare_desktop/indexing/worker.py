@@ -19,7 +19,7 @@ from lare_desktop.indexing.messages import ModelLoaded, Outcome, Ready, Setup, W
 from lare_desktop.indexing.reading import FileRead, confirm_unchanged, read_file
 from lare_desktop.photos.decode import INDEX_SIDE, Photo, decode
 from lare_desktop.photos.places import place_at
-from lare_desktop.store import photos, profiles, vectors
+from lare_desktop.store import photos, profiles, reports, vectors
 from lare_desktop.store.database import Database, DatabaseError, connect, explained
 from lare_desktop.store.records import Content, Job
 
@@ -68,16 +68,12 @@ class Worker:
     def _do(self, db: Database, job: Job) -> Outcome:
         outcome = Outcome(job, job.stamp, started=time.monotonic())
         try:
-            self._send(Working(job.file_id, "reading"))
-            read = read_file(job.path)
-            outcome.stamp, outcome.content_hash = read.stamp, read.hash
-            known = photos.find_content(db, read.hash)
-            if job.stage == 2 and known == (job.content_id, job.picture_id):
-                self._second_stage(db, read, outcome)
+            if job.from_thumbnail:
+                self._from_thumbnail(db, job, outcome)
             else:
-                self._first_stage(db, read, known[1] if known else None, outcome)
+                self._from_file(db, job, outcome)
         except PhotoError as error:
-            outcome.failure, outcome.final = str(error), True
+            outcome.failure, outcome.final = str(error), _lies_in_the_file(error)
         except OSError as error:
             outcome.failure = f"cannot be read: {error.strerror or error}"
         except MemoryError:
@@ -89,6 +85,23 @@ class Worker:
             outcome.failure = f"unexpected {type(error).__name__}; see the log"
         outcome.seconds += time.monotonic() - outcome.started
         return outcome
+
+    def _from_file(self, db: Database, job: Job, outcome: Outcome) -> None:
+        self._send(Working(job.file_id, "reading"))
+        read = read_file(job.path)
+        outcome.stamp, outcome.content_hash = read.stamp, read.hash
+        known = photos.find_content(db, read.hash)
+        if job.stage == 2 and known == (job.content_id, job.picture_id):
+            self._second_stage(db, read, outcome)
+        else:
+            self._first_stage(db, read, known[1] if known else None, outcome)
+
+    def _from_thumbnail(self, db: Database, job: Job, outcome: Outcome) -> None:
+        """Stage two waits for the original."""
+        assert job.picture_id
+        self._send(Working(job.file_id, "decoding"))
+        photo = decode(reports.thumbnail(db, job.picture_id) or b"", INDEX_SIDE)
+        outcome.vectors = self._encode_once(db, photo, photo.pixel_hash(), outcome)
 
     def _first_stage(
         self, db: Database, read: FileRead, picture: int | None, outcome: Outcome
@@ -157,6 +170,12 @@ class Worker:
                 self._send(ModelLoaded(self._encoder.device, started, time.monotonic()))
         outcome.seconds -= time.monotonic() - started
         return self._encoder
+
+
+def _lies_in_the_file(error: PhotoError) -> bool:
+    """As opposed to a failing drive or a lack of memory, either of which may pass."""
+    cause = error.__cause__
+    return not (isinstance(cause, MemoryError) or (isinstance(cause, OSError) and cause.errno))
 
 
 def _checked(encoded: PhotoVectors) -> PhotoVectors:

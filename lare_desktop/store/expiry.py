@@ -24,19 +24,18 @@ def expire_pictures(db: Database, cutoff: float) -> bool:
             due = rows(db, query, cutoff, _PICTURES_PER_TRANSACTION)
             for (picture,) in due:
                 _expire(db, picture)
+            db.execute(
+                "DELETE FROM places"
+                " WHERE NOT EXISTS (SELECT 1 FROM contents WHERE place_id = places.id)"
+            )
     finally:
         db.pragma("secure_delete", False)
     return bool(due)
 
 
 def expire_profiles(db: Database, cutoff: float) -> list[int]:
-    """Drops profiles retired before `cutoff`, except one that alone has seen an offline photo."""
-    query = """
-        SELECT id FROM profiles WHERE retired <= ? AND NOT EXISTS (
-            SELECT 1 FROM files JOIN vectors USING (picture_id)
-            WHERE NOT online AND profile_id = profiles.id AND NOT EXISTS (
-                SELECT 1 FROM vectors WHERE picture_id = files.picture_id
-                AND profile_id = (SELECT active_profile FROM state)))"""
+    """Drops the profiles that were retired before `cutoff`, and returns their ids."""
+    query = "SELECT id FROM profiles WHERE retired <= ?"
     with transaction(db):
         due = [profile_id for (profile_id,) in rows(db, query, cutoff)]
         for profile_id in due:

@@ -44,6 +44,10 @@ def find_picture(db: Database, pixel_hash: bytes) -> int | None:
     return found
 
 
+def has_picture(db: Database, picture_id: int) -> bool:
+    return bool(value(db, "SELECT 1 FROM pictures WHERE id = ?", picture_id))
+
+
 def save_content(db: Database, content: Content) -> tuple[int, int]:
     """Returns the ids of the content and of its picture, storing whichever is new."""
     if known := find_content(db, content.hash):

@@ -59,3 +59,4 @@ class Job:
     stage: int
     content_id: int | None
     picture_id: int | None
+    from_thumbnail: bool = False  # the file is offline, and a new model or method needs its picture

@@ -105,6 +105,8 @@ CREATE INDEX files_by_folder ON files (folder_id);
 CREATE INDEX files_by_directory ON files (directory_id);
 CREATE INDEX files_by_inode ON files (inode, mtime_ns);
 CREATE INDEX files_queued ON files (stage, mtime_ns DESC) WHERE stage > 0 AND online;
+CREATE INDEX files_queued_offline ON files (stage, mtime_ns DESC) -- to be encoded from thumbnails
+WHERE stage = 1 AND NOT online AND picture_id IS NOT NULL;
 CREATE INDEX files_failed ON files (path) WHERE failure IS NOT NULL;
 
 -- Files that have gone, so that one that turns up under another name need not be read.

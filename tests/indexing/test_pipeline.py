@@ -124,6 +124,36 @@ def test_a_model_that_always_crashes_stops_the_run_and_fails_no_photo_for_good(
     assert rig.index().encoded == 8
 
 
+@pytest.mark.parametrize("trouble", [MemoryError(), OSError(errno.EIO, "Input/output error")])
+def test_passing_trouble_inside_the_decoder_is_not_final(rig, photos, monkeypatch, trouble):
+    def fail(*arguments):
+        raise trouble
+
+    put(photos / "a.jpg", 1)
+    with monkeypatch.context() as patch:
+        patch.setattr("lare_desktop.photos.readers.read", fail)
+        assert rig.index(photos).failed == 1
+    assert (rig.index().encoded, failures(rig)) == (1, {})
+
+
+def test_once_a_drive_that_hung_the_worker_is_offline_its_other_files_are_not_tried(
+    rig, photos, batch, monkeypatch
+):
+    tried, release = [], threading.Event()
+
+    def hang(path):
+        tried.append(path)
+        if len(tried) == rig.workers:  # all are stuck
+            query(rig.library, "UPDATE files SET online = 0")  # as a scan does
+            monkeypatch.setitem(pipeline.PATIENCE_SECONDS, "reading", 0)
+        release.wait()
+
+    rig.before_read = hang
+    assert rig.index(photos).failed == 0
+    release.set()
+    assert len(tried) == rig.workers
+
+
 def test_a_read_error_is_listed_but_is_not_final(rig, photos, batch):
     def flaky(path):
         if path == batch[2]:

@@ -64,17 +64,31 @@ def test_the_former_model_goes_after_the_grace_period(rig, before, monkeypatch):
     assert query(rig.library, "SELECT name FROM sqlite_schema WHERE name LIKE 'whole_1%'") == []
 
 
-def test_a_switch_never_throws_away_the_vectors_of_offline_photos(rig, photos, before, monkeypatch):
+def test_offline_photos_stay_searchable_through_a_switch(rig, photos, before, monkeypatch):
     monkeypatch.setattr(expiry, "GRACE_DAYS", -1)
+    put(photos / "copy.jpg", 3)
+    rig.index()
+    away = photos.rename(photos.with_name("away"))
+    rig.library.configure(method="thorough")
+    assert (rig.index().encoded, rig.reads, rig.encodes) == (10, [], [1] * 10)
+    status = rig.library.status()
+    assert (status.indexed, status.offline, status.unrefined) == (11, 11, 11)
+    assert profiles_kept(rig) == ["thorough"]
+    best = next(rig.library.search(like=rig.library.encode_example(away / "7.jpg")))
+    assert (best.path, best.online) == (photos / "7.jpg", False)
+
+    away.rename(photos)
+    rig.index()
+    assert (len(rig.reads), rig.encodes, rig.library.status().unrefined) == (10, [2] * 10, 0)
+
+
+def test_a_damaged_thumbnail_holds_up_no_switch_and_fails_no_photo_for_good(rig, photos, before):
+    query(rig.library, "UPDATE thumbnails SET data = x'00' WHERE picture_id = 1")
     away = photos.rename(photos.with_name("away"))
     rig.library.configure(method="global")
-    rig.index()
-    assert (rig.library.status().method, len(rig.names())) == ("lare", 10)
-
-    rig.index(put(photos.with_name("other") / "new.jpg", 99).parent)
-    assert (rig.library.status().method, profiles_kept(rig)) == ("global", ["lare", "global"])
+    assert (rig.index().encoded, rig.library.status().method) == (9, "global")
     away.rename(photos)
-    assert (rig.index().encoded, len(rig.names())) == (10, 11)
+    assert (rig.index().encoded, len(rig.names())) == (1, 10)
 
 
 def test_the_estimate_of_a_switch_counts_what_is_left_to_encode(rig, before, tiny_model):

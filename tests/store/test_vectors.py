@@ -38,6 +38,13 @@ def test_every_write_takes_a_new_revision_and_keeps_its_slot(db):
     assert vectors.read_vectors(db, stored.id, 1).regions == vectors_of(7).regions
 
 
+def test_a_place_is_forgotten_with_its_last_photo(db):
+    fill(db, [1, 2])
+    for number, places in ((1, 1), (2, 0)):
+        forget(db, [number])
+        assert database.value(db, "SELECT count(*) FROM places") == places
+
+
 def test_the_space_of_expired_photos_is_used_again_and_the_rest_keep_their_vectors(db):
     chance, alive, sizes = random.Random(1), set(range(1, 201)), []
     stored = fill(db, sorted(alive))
