@@ -5,11 +5,12 @@ import numpy as np
 from lare_desktop.core.geometry import Box
 from lare_desktop.core.vectors import Floats
 
-_TEMPERATURE = 0.75  # in spreads
+_TEMPERATURE = 0.6  # in spreads
 _SAME_THING = 0.25  # of the way from the best region's score down to the median
-_SNUG_AREA = 0.029  # the least that shows a small thing with enough around it to be recognised
-_ROOMY_AREA = 0.097
-_WORTH_WIDENING = 1.18
+_SNUG_AREA = 0.0295  # the least that shows a small thing with enough around it to be recognised
+_ROOMY_AREA = 0.099
+_LARGE_THING = 0.15  # from this area on, extents can be trusted as they are
+_WORTH_WIDENING = 0.09  # the share of all weight that a roomy box must gain
 _SCENE_AREA = 0.5
 _LEAST_FOCUS = 0.5
 _SHAPES = (1.0, 2.0, 0.5, 3.5, 0.3)
@@ -21,13 +22,12 @@ _HEAT_SIDE = 48
 def best_box(scores: Floats, boxes: Floats) -> Box:
     """`scores` are in spreads. The box fits the thing, and is wider where its place is in doubt."""
     thing, weights, centres = _whole_thing(scores, boxes), _weights(scores), _centres(boxes)
-    if thing.area > _ROOMY_AREA:
+    if thing.area > _LARGE_THING:
         return thing
     snug_weight, snug = _heaviest(weights, centres, _SNUG_AREA)
     roomy_weight, roomy = _heaviest(weights, centres, _ROOMY_AREA)
-    if roomy_weight > _WORTH_WIDENING * snug_weight:
-        return roomy
-    return thing if thing.area > _SNUG_AREA else snug
+    is_unsure = roomy_weight - snug_weight > _WORTH_WIDENING * weights.sum()
+    return roomy if is_unsure or thing.area > 2 * _SNUG_AREA else snug
 
 
 def is_scene(box: Box, scores: Floats, boxes: Floats, whole_leads: bool) -> bool:

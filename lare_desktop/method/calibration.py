@@ -12,7 +12,7 @@ from lare_desktop.core.vectors import Floats
 from lare_desktop.method.cut_off import Tail
 
 _BANKS = ("captions", "things")
-_HUBNESS_TEMPERATURES = (0.6, 3.0)  # in spreads: the few nearest texts count, and so do all
+_HUBNESS_TEMPERATURE = 0.9  # in spreads: the nearer a text, the more it counts
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,13 @@ class Calibration:
         return np.stack([self.things.mean(axis=0), self.captions.mean(axis=0)])
 
     @cached_property
+    def name_directions(self) -> Floats:
+        """For each thing, the unit vector of what sets its name apart from other names."""
+        centred = self.things - self.text_centres[0]
+        directions: Floats = centred / np.linalg.norm(centred, axis=1, keepdims=True)
+        return directions
+
+    @cached_property
     def coded_names(self) -> Floats:
         """The things, such that a projected patch's product with one is in spreads."""
         names: Floats = (self.things - self.text_centres[0]) @ self.decoder / self.patch_spread
@@ -55,10 +62,9 @@ class Calibration:
         """How near the photo is to names, then to sentences: some photos suit any text."""
 
         def nearness(bank: Floats) -> float:
-            cosines = bank @ whole
-            temperatures = np.multiply(_HUBNESS_TEMPERATURES, self.spread)[:, None]
-            excess = np.exp((cosines - cosines.max()) / temperatures).mean(axis=1, keepdims=True)
-            return float(cosines.max() + (temperatures * np.log(excess)).mean())
+            cosines, temperature = bank @ whole, _HUBNESS_TEMPERATURE * self.spread
+            excess = np.exp((cosines - cosines.max()) / temperature).mean()
+            return float(cosines.max() + temperature * np.log(excess))
 
         return np.array([nearness(self.things), nearness(self.captions)], np.float32)
 

@@ -67,22 +67,22 @@ class Codec:
             vectors = projected @ self._calibration.decoder.T + self._calibration.region_centre
         return Regions(vectors, boxes_of(record))
 
-    def project(self, query: Floats) -> tuple[Floats, float]:
-        """The query in the codes' own terms, and its product with the centre that they lack."""
-        return query @ self._calibration.decoder, float(query @ self._calibration.region_centre)
+    def project(self, queries: Floats) -> tuple[Floats, Floats]:
+        """Queries in the codes' own terms, and their products with the centre that codes lack."""
+        return queries @ self._calibration.decoder, queries @ self._calibration.region_centre
 
-    def scores(self, records: Records, query: Floats) -> Floats:
-        """Records x regions: each region's product with the query."""
+    def scores(self, records: Records, queries: Floats) -> Floats:
+        """Records x regions x queries: each region's product with each query."""
+        codes = records["codes"]
         if not self.is_packed:
-            plain: Floats = records["codes"].astype(np.float32) @ query
+            plain: Floats = codes.astype(np.float32) @ queries.T
             return plain
-        weights, offset = self.project(query)
-        sums = np.empty((len(records), self.count), np.float32)
+        weights, offsets = self.project(queries)
+        sums = np.empty((len(records), self.count, len(queries)), np.float32)
         for start in range(0, len(records), _BATCH):
-            sums[start : start + _BATCH] = (
-                _levels(records["codes"][start : start + _BATCH]) @ weights
-            )
-        result: Floats = (sums - _MIDDLE * weights.sum()) * records["scales"] + offset
+            sums[start : start + _BATCH] = _levels(codes[start : start + _BATCH]) @ weights.T
+        scales = records["scales"].astype(np.float32)[..., None]
+        result: Floats = (sums - _MIDDLE * weights.sum(axis=1)) * scales + offsets
         return result
 
     def signs(self, records: Records) -> NDArray[np.bool_]:

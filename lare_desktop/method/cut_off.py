@@ -9,9 +9,9 @@ from lare_desktop.core.vectors import Floats
 
 _TAIL_SHARE = 0.03
 _USUAL_LIBRARY = 350  # photos; at this size, seven absent things in eight find no match
-_SURE_CHANCE = 5e-4  # that a photo without the thing passes `sure`
+_SURE_CHANCE = 7e-4  # that a photo without the thing passes `sure`
 _GROWTH = 0.25  # below 1, or a lone true match could never pass in a very large library
-_LOOSEST = 2.0  # slopes below `sure`
+_LOOSEST = 1.6  # slopes below `sure`
 _TRUE_PER_FALSE = 2.0
 _TOP_SHARE = 1 / 300
 

@@ -129,8 +129,11 @@ class _Sample:
         for text in texts:
             term = text_term(text, RECIPES[method], self.calibration)
             whole = self._wholes @ term.whole_vector
-            region = self._best(term.region_vector) if RECIPES[method].regions else whole
-            evidence.append(Evidence(whole, region, self.hubness, np.ones_like(whole)))
+            best = whole[:, None]
+            if RECIPES[method].regions:
+                best = self._best(np.stack([term.region_vector, *term.part_vectors]))
+            parts, refined = best[:, 1:].sum(axis=1), np.ones_like(whole)
+            evidence.append(Evidence(whole, best[:, 0], parts, self.hubness, refined))
         return evidence
 
     def scores(self, texts: Floats, method: str) -> Floats:
@@ -142,12 +145,14 @@ class _Sample:
         others = ~np.eye(len(self._wholes), dtype=bool)
         random = np.random.default_rng(0)
         examples = [example_vector(random.choice(it), self.calibration) for it in self._regions]
-        by_region = [self._best(it) - it @ self.calibration.region_centre for it in examples]
+        by_region = self._best(np.stack(examples)) - examples @ self.calibration.region_centre
         return {
             "photo": Tail.fitted((self._wholes @ self._wholes.T)[others], _EXAMPLE_CHANCE),
-            "region": Tail.fitted(np.stack(by_region)[others], _EXAMPLE_CHANCE),
+            "region": Tail.fitted(by_region[others], _EXAMPLE_CHANCE),
         }
 
-    def _best(self, vector: Floats) -> Floats:
-        best: Floats = (self._regions @ vector).max(axis=1)
+    def _best(self, queries: Floats) -> Floats:
+        """Photos x queries: the best region's product."""
+        products = self._regions.reshape(-1, queries.shape[1]) @ queries.T
+        best: Floats = products.reshape(len(self._wholes), -1, len(queries)).max(axis=1)
         return best

@@ -1,6 +1,7 @@
 """Terms of a search: how each turns its cosines with a photo into one score."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +14,11 @@ from lare_desktop.method.regions import named, unit
 
 # Pairs give the value for a bare name, then for a full sentence.
 _REGION_SHARE = (0.8, 0.15)
-_SHARE_OF_BEST = (0.55, 0.7)
+_SHARE_OF_BEST = (0.6, 0.7)
 _HUBNESS_WEIGHT = 0.6
 _TEXT_CENTRING = 0.85
+_PARTS = 6
+_PARTS_WEIGHT = 0.2
 _REGION_LEAD = 0.5  # in spreads: on a tie, a region says more than the whole photo
 _GATE_WIDTH = 4.0  # in spreads
 _STAGE_GAP_WEIGHT = 1.5  # true matches gain more from stage two than the average photo
@@ -26,6 +29,7 @@ class Evidence(NamedTuple):
 
     whole: Floats  # the term's `whole_vector` times the photo's
     region: Floats  # the most that its `region_vector` times one of the photo's regions gives
+    parts: Floats  # the same for each of its `part_vectors`, summed
     hubness: Floats  # photos x 2
     refined: Floats  # 1 after stage two, else 0
 
@@ -33,6 +37,7 @@ class Evidence(NamedTuple):
 class Term(ABC):
     whole_vector: Floats
     region_vector: Floats
+    part_vectors: Sequence[Floats] = ()
     region_spread: float  # of the products with `region_vector`
     tail: Tail
     share_of_best = 0.0  # see `cut_off`
@@ -82,12 +87,24 @@ class CalibratedText(_Text):
     def __init__(self, vector: Floats, recipe: Recipe, calibration: Calibration) -> None:
         super().__init__(vector, recipe, calibration, "gated")
         self.region_vector = vector - _TEXT_CENTRING * (self.blend @ calibration.text_centres)
+        if self.blend[1]:
+            self.part_vectors = self._things_named(vector - self.blend @ calibration.text_centres)
+
+    def _things_named(self, rest: Floats) -> list[Floats]:
+        """The bank's things that best add up to a sentence. Each may match a region of its own."""
+        directions, parts = self._calibration.name_directions, []
+        for _ in range(_PARTS):
+            amounts = directions @ rest
+            parts.append(amounts.max() * directions[amounts.argmax()])
+            rest = rest - parts[-1]
+        return parts
 
     def scores(self, evidence: Evidence) -> Floats:
         whole, region = self._in_spreads(evidence)
         gate = (0.5 + (self._recipe.tau - whole) / _GATE_WIDTH).clip(0, 1)
         share = float(self.blend @ _REGION_SHARE) * gate
-        scores: Floats = whole + share * (region - whole).clip(min=0)
+        parts = _PARTS_WEIGHT * self.blend[1] * evidence.parts / self._calibration.spread
+        scores: Floats = whole + share * (region - whole).clip(min=0) + parts
         return scores
 
     def whole_leads(self, evidence: Evidence) -> bool:

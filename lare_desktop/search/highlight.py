@@ -33,5 +33,5 @@ def heat_map(vectors: ProfileVectors, question: Question, picture: int) -> Float
 
 def _regions(vectors: ProfileVectors, photo: Photos, term: Term) -> tuple[Floats, Floats]:
     """Each region's score in spreads, and its box."""
-    scores = vectors.codec.scores(photo.records, term.region_vector)[0]
+    scores = vectors.codec.scores(photo.records, term.region_vector[None])[0, :, 0]
     return scores / term.region_spread, boxes_of(photo.records[0])

@@ -38,11 +38,12 @@ class ProfileVectors:
     def measure(self, photos: Photos, term: Term) -> Evidence:
         # Not a matrix product, whose rounding would depend on the photo's place in the batch.
         whole = np.vecdot(photos.wholes, term.whole_vector)
-        region = whole
+        best = whole[:, None]
         if self.codec.count:
-            region = self.codec.scores(photos.records, term.region_vector).max(axis=1)
-        refined = photos.records["refined"].astype(np.float32)
-        return Evidence(whole, region, photos.records["hubness"], refined)
+            queries = np.stack([term.region_vector, *term.part_vectors])
+            best = self.codec.scores(photos.records, queries).max(axis=1)
+        hubness, refined = photos.records["hubness"], photos.records["refined"].astype(np.float32)
+        return Evidence(whole, best[:, 0], best[:, 1:].sum(axis=1), hubness, refined)
 
     def estimate(self, terms: list[Term]) -> tuple[Ids, list[Evidence]]:
         """Every picture of the profile, and for each term its evidence by the search cache."""
@@ -72,4 +73,5 @@ class ProfileVectors:
             scan = SignScan(weights)
             best = np.concatenate([scan.best_products(words) for words in blocks["signs"]])
             region = best[:count] * column("spreads") + offset
-        return Evidence(whole, region, column("hubness"), column("refined"))
+        parts = np.zeros_like(whole)  # they move a score too little to be worth scans of their own
+        return Evidence(whole, region, parts, column("hubness"), column("refined"))

@@ -6,10 +6,8 @@ from lare_desktop.method.recipes import RECIPES
 from lare_desktop.method.scoring import Evidence, text_term
 
 
-def evidence(whole, region, hubness=(0, 0), refined=1):
-    return Evidence(
-        np.float32([whole]), np.float32([region]), np.float32([hubness]), np.float32([refined])
-    )
+def evidence(whole, region, hubness=(0, 0), parts=0):
+    return Evidence(*(np.float32([it]) for it in (whole, region, parts, hubness, 1)))
 
 
 @pytest.mark.parametrize(
@@ -32,6 +30,14 @@ def test_regions_count_for_a_name_until_the_whole_photo_is_confident(calibration
 
     assert gain(name, 0) > 3 * gain(sentence, 0) > 0
     assert gain(name, 10 * calibration.spread) == 0
+
+
+def test_a_sentence_is_taken_apart_into_the_things_that_it_names(calibration):
+    named = calibration.name_directions[[3, 8]]
+    vector = calibration.text_centres[1] + 0.5 * named[0] + 0.3 * named[1]
+    term = text_term(vector, RECIPES["lare"], calibration)
+    assert [(named @ part).argmax() for part in term.part_vectors[:2]] == [0, 1]
+    assert term.scores(evidence(0, 0, parts=0.1)) > term.scores(evidence(0, 0))
 
 
 def test_a_photo_that_suits_any_text_is_marked_down(calibration):
