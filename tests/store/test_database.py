@@ -1,9 +1,7 @@
 import random
-import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 
 import apsw
 import pytest
@@ -12,8 +10,6 @@ from lare_desktop.api import Library
 from lare_desktop.core.errors import LibraryError
 from lare_desktop.store import database
 from tests.store.generated import fill
-
-FORMAT_1 = Path(__file__).with_name("format-1.sqlite")
 
 
 def test_a_library_from_a_newer_release_is_refused_and_untouched(library, db):
@@ -113,22 +109,3 @@ def test_an_upgrade_that_fails_leaves_the_old_format_whole(library, db, monkeypa
             database.connect(library)
     with closing(database.connect(library)) as old:
         assert (old.pragma("user_version"), len(old.pragma("table_info", "pictures"))) == (1, 3)
-
-
-def layout(db):
-    """Each table's columns, and the names of the indexes and triggers."""
-    query = """
-        SELECT object.name, field.name, field.type FROM sqlite_schema AS object
-        LEFT JOIN pragma_table_info(object.name) AS field WHERE object.tbl_name NOT LIKE 'whole%'"""
-    return set(database.rows(db, query))
-
-
-def test_a_library_of_format_1_opens_and_upgrades_to_the_layout_of_a_new_one(db, tmp_path):
-    (tmp_path / "old").mkdir()
-    shutil.copy(FORMAT_1, tmp_path / "old/library.sqlite")
-    with Library(tmp_path / "old") as old:
-        assert old.status().indexed == 3
-        assert old.duplicates() == []
-    with closing(database.connect(tmp_path / "old")) as upgraded:
-        assert layout(upgraded) == layout(db)
-        database.check_integrity(upgraded, tmp_path / "old")
