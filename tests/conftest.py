@@ -43,7 +43,7 @@ def home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(scope="session")
 def tiny_model(session_models, tmp_path_factory):
-    """The id of an installed tiny CLIP. The same pixels give the same vectors; text means nothing."""
+    """An installed tiny CLIP's id. The same pixels give the same vectors; text means nothing."""
     source = write_model(tmp_path_factory.mktemp("source") / TINY_MODEL, TINY_CLIP)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LARE_MODELS", str(session_models))

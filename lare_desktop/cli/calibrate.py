@@ -45,6 +45,4 @@ def calibrate(
     if out:
         file = out / calibrations.shipped_calibration_name(spec)
     calibrations.save_calibration(calibration, file)
-    say(
-        f"Layer {calibration.layer}. Saved as {file}, for libraries that take up {model} from now on."
-    )
+    say(f"Layer {calibration.layer}. Saved as {file}, for new libraries and switches.")

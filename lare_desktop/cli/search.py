@@ -99,7 +99,7 @@ def _parse_box(text: str) -> Box:
     except (TypeError, ValueError):
         pass
     raise UsageError(
-        f"--box takes left, top, right and bottom as fractions, such as 0.2,0.1,0.5,0.4, not {text}."
+        f"--box takes left, top, right and bottom as fractions (0.2,0.1,0.5,0.4), not {text}."
     )
 
 

@@ -9,7 +9,7 @@ FilterKind = Literal["taken", "folder", "camera", "place", "type", "name"]
 
 @dataclass(frozen=True)
 class Filter:
-    """Filters of one kind are alternatives; different kinds, and every negated one, must all hold."""
+    """Filters of one kind are alternatives. Different kinds, and negated ones, must all hold."""
 
     kind: FilterKind
     value: str  # as typed, without quotes

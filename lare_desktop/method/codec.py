@@ -88,7 +88,7 @@ class Codec:
     def signs(self, records: Records) -> NDArray[np.bool_]:
         """Records x regions x dimensions: the top bit of every code."""
         codes = records["codes"]
-        return np.concatenate([codes & 0x80, codes & 0x08], axis=-1) != 0
+        return np.concatenate([codes & 0x80, codes & 0x08], axis=-1).astype(np.bool_)
 
     def spreads(self, records: Records) -> Floats:
         """For each record, the standard deviation that its signs stand for."""

@@ -1,4 +1,4 @@
-"""Reading and writing a profile's definition: its recipe as a line of JSON, then its calibration."""
+"""A profile's definition as it is stored: its recipe as a line of JSON, then its calibration."""
 
 import json
 from dataclasses import asdict, dataclass

@@ -48,8 +48,8 @@ def fit_calibration(layer: int, banks: Banks, photos: list[SamplePhoto]) -> Cali
     before = unrefined.evidence(_thinned(banks.things), "lare")
     sample.calibration = calibration = replace(
         calibration,
-        usual_whole=np.float32([np.mean([it.whole for it in each]) for each in usual]),
-        usual_region=np.float32([np.mean([it.region for it in each]) for each in usual]),
+        usual_whole=np.array([np.mean([it.whole for it in each]) for each in usual]),
+        usual_region=np.array([np.mean([it.region for it in each]) for each in usual]),
         usual_hubness=sample.hubness.mean(axis=0),
         stage_gap=float(
             np.mean([a.region - b.region for a, b in zip(usual[0], before, strict=True)])

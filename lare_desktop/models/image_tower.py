@@ -1,7 +1,7 @@
 """Runs the image tower by the fastest path that this machine gets right."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -60,18 +60,14 @@ class _Int8Tower:
 def load_image_tower(model: ModelSpec, device: str, *, exact: bool = False) -> ImageTower:
     """With `exact`, float32. Otherwise int8 on a CPU and half precision on a GPU, if they pass."""
     facts = prepared.read_facts(model)
+    for fast in (False,) if exact else (True, False):
+        tower: ImageTower
+        if fast and device == "cpu":
+            tower = _Int8Tower(model)
+        else:
+            from lare_desktop.models.torch_tower import TorchTower
 
-    def in_torch(half: bool) -> ImageTower:
-        from lare_desktop.models.torch_tower import TorchTower
-
-        return TorchTower(model, facts, device, half=half)
-
-    def fast() -> ImageTower:
-        return _Int8Tower(model) if device == "cpu" else in_torch(half=True)
-
-    paths: list[Callable[[], ImageTower]] = [] if exact else [fast]
-    for load in [*paths, lambda: in_torch(half=False)]:
-        tower = load()
+            tower = TorchTower(model, facts, device, half=fast)
         whole, patches = agreement(model, tower)
         log.info("%s on %s: cosines %.4f and %.4f", model.id, tower.description, whole, patches)
         if whole >= _LEAST_WHOLE_COSINE and patches >= _LEAST_PATCH_COSINE:

@@ -19,7 +19,7 @@ _SMALLEST_TOKEN_PEAK = 0.2  # activations dip to about -0.17, which must stay in
 
 def quantise(network: nn.Module, run_samples: Callable[[], object]) -> None:
     """Rewrites `network` in place. Afterwards it can be exported, but no longer run by torch."""
-    layers = [module for module in network.modules() if isinstance(module, Layer)]
+    layers: list[Any] = [module for module in network.modules() if isinstance(module, Layer)]
     sizes: dict[nn.Module, list[Tensor]] = defaultdict(list)
 
     def record(norm: nn.Module, _: object, output: Tensor) -> None:
@@ -52,7 +52,7 @@ def _after_norm(norm: Any, following: Any, fourth_powers: list[Tensor]) -> nn.Mo
 
 def _weight_scale(weight: Tensor) -> Tensor:
     """x86 before VNNI adds neighbouring products in 16 bits, so each pair must fit in 127 too."""
-    pairs = nn.functional.pad(weight, (0, weight.shape[1] % 2)).unflatten(1, (-1, 2))
+    pairs = nn.functional.pad(weight, (0, weight.shape[1] % 2)).reshape(len(weight), -1, 2)
     largest = torch.maximum(weight.abs().amax(1), pairs.sum(2).abs().amax(1))
     return largest.clamp_min(1e-9) / 127
 

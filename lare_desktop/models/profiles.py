@@ -19,7 +19,7 @@ def new_profile(model: str, method: str, **recipe_changes: Any) -> Profile:
     # The paper reads the third layer from the end of CLIP, and the seventh of SigLIP.
     published_layer = max(facts.image_layers - (3 if facts.has_class_token else 7), 0)
     layer = published_layer if recipe.published else calibration.layer
-    recipe = replace(recipe, **{"layer": layer} | recipe_changes)
+    recipe = replace(replace(recipe, layer=layer), **recipe_changes)
     if not 0 <= recipe.layer < facts.image_layers:
         raise UsageError(f"The layers of {model} are 0 to {facts.image_layers - 1}.")
     definition = Definition(facts.weights_id, recipe, calibration)

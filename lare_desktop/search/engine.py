@@ -122,7 +122,7 @@ class Searcher:
     def _active_vectors(self) -> ProfileVectors | None:
         if self._vectors is None or self._vectors.stored.id != active_profile_id(self._db):
             stored = active_profile(self._db)
-            self._vectors = stored and ProfileVectors(self._db, self._library, stored)
+            self._vectors = ProfileVectors(self._db, self._library, stored) if stored else None
         return self._vectors
 
     def _select(self, query: Query) -> Selection:

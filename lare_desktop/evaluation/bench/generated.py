@@ -84,7 +84,7 @@ def _crossed(
     main = 0
     while True:
         in_burst = random.random() < _BURST_SHARE
-        main = main if in_burst else random.integers(sources)
+        main = main if in_burst else int(random.integers(sources))
         other, donor = random.integers(sources, size=2)
         record = real.records[main : main + 1].copy()
         origins = np.where(random.random(count) < _FOREIGN_REGION_SHARE, other, main)
@@ -92,7 +92,7 @@ def _crossed(
             record[field] = real.records[field][origins, regions]
         foreign = random.random((count, width), np.float32) < random.random() * _MOST_FOREIGN_CODES
         np.copyto(record["codes"][0], real.records["codes"][donor], where=foreign)
-        noise = unit(random.standard_normal(real.wholes.shape[1], np.float32))
+        noise = unit(random.standard_normal(len(real.wholes[0]), np.float32))
         whole = real.wholes[main] + random.random() / 2 * real.wholes[other] + _WHOLE_NOISE * noise
         photo = PhotoVectors(unit(whole), record.tobytes(), (), refined=True)
         yield int(real.pictures[main]), photo, in_burst
