@@ -17,7 +17,7 @@ HERE = Path(SPECPATH)
 def link_copies(binaries):
     """conda has one large library under several names, and each would become a copy."""
     first = {}
-    for name, source, kind in sorted(binaries, key=lambda entry: len(Path(entry[0]).parts)):
+    for name, source, kind in sorted(binaries, key=lambda entry: (entry[0].count("/"), entry)):
         original = first.setdefault(os.path.realpath(source), name)
         if original == name:
             yield name, source, kind
@@ -59,7 +59,10 @@ analysis = Analysis(
 analysis.datas = [entry for entry in analysis.datas if not entry[0].endswith("direct_url.json")]
 if sys.platform == "linux":
     analysis.exclude_system_libraries()  # the package depends on them instead
-    analysis.binaries = list(link_copies(analysis.binaries))
+    # torch asks for OpenBLAS by three names, of which ldd reports only one.
+    names = ("libblas.so.3", "libcblas.so.3", "liblapack.so.3")
+    blas = {(name, os.path.join(sys.prefix, "lib", name), "BINARY") for name in names}
+    analysis.binaries = list(link_copies({*analysis.binaries, *blas}))
 
 # On Windows a program has either a console or none, so the window gets a program of its own.
 consoles = {"lare": sys.platform != "darwin"}

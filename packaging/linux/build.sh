@@ -64,8 +64,10 @@ EOF
     dpkg-deb --root-owner-group -Zzstd -z3 --build "$root" "$deb"
 }
 
+# With no model in place, since only installing one needs the network and torch.
 try() {
-    rm -rf "$root"
+    export LARE_MODELS=$out/models
+    rm -rf "$root" "$LARE_MODELS"
     dpkg-deb --extract "$deb" "$root"
     "$environment/bin/python" "$here/../check_install.py" "$root/opt/lare/lare"
 }
