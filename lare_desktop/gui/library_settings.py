@@ -48,7 +48,7 @@ class LibrarySettings(ViewModel):
     @Slot()
     def refresh(self) -> None:
         # A library that cannot be read is reported once, by the indexing status.
-        self._catalogue.submit(upkeep.overview, self._show, lambda _: None, "overview")
+        self._catalogue.submit(upkeep.overview, self._show, lambda _: None, "settings")
 
     def add_folders(self, paths: Sequence[Path]) -> None:
         for path in paths:

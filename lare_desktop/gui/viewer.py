@@ -143,9 +143,10 @@ class Viewer(ViewModel):
         self.photo_changed.emit()
 
     def _clear(self) -> None:
-        for helper in self._helpers.all:
-            for topic in ("overview", "close-up", "details", "heat"):
-                helper.cancel(topic)
+        self._helpers.originals.cancel("overview")
+        self._helpers.originals.cancel("close-up")
+        self._helpers.catalogue.cancel("details")
+        self._helpers.search.cancel("heat")
         self.thumbnail = self.overview = self.close_up = self.heat = self.problem = ""
         self.regions = []
 

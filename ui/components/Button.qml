@@ -13,7 +13,7 @@ T.Button {
     property bool on: false // lit, for a mode that is in force
     property string keys
     property int radius: Theme.radius
-    property color ink: primary ? Theme.textOnAccent : on ? Theme.accentText : flat && !hovered ? Theme.muted : Theme.text
+    property color ink: primary && enabled ? Theme.textOnAccent : on ? Theme.accentText : flat && !hovered ? Theme.muted : Theme.text
 
     implicitWidth: iconOnly ? implicitHeight : implicitContentWidth + leftPadding + rightPadding
     implicitHeight: Theme.control
@@ -56,7 +56,7 @@ T.Button {
     background: Rectangle {
         radius: button.radius
         color: {
-            if (button.primary)
+            if (button.primary && button.enabled)
                 return button.down ? Qt.darker(Theme.accent, 1.08) : button.hovered ? Qt.lighter(Theme.accent, 1.08) : Theme.accent;
             if (button.on)
                 return Theme.accentWash;

@@ -70,9 +70,17 @@ FocusScope {
         anchors.right: filters.left
     }
 
+    // A library usually opens before anyone could read that it is opening.
+    Timer {
+        id: opening
+
+        interval: 1500
+        running: App.settings.model === ""
+    }
+
     Loader {
         anchors.fill: grid
-        active: App.gallery.count === 0 && App.settings.model !== ""
+        active: App.gallery.count === 0 && !opening.running
         sourceComponent: Item {
             NothingListed {}
         }

@@ -7,6 +7,8 @@ EmptyState {
     id: empty
 
     readonly property string reason: {
+        if (App.settings.model === "")
+            return "opening";
         if (App.gallery.kind === "duplicates")
             return "no duplicates";
         if (!App.settings.indexed && App.gallery.kind !== "stack")
@@ -18,6 +20,7 @@ EmptyState {
         return App.search.chips.length ? "filtered out" : "starting";
     }
     readonly property var wording: ({
+            "opening": ["", qsTr("Opening your library"), ""],
             "no duplicates": ["stack", qsTr("No duplicates"), qsTr("No photo is in your folders twice.")],
             "no photos": ["photo", qsTr("No photos in these folders"), qsTr("Photos that you put there will appear here by themselves.")],
             "held up": [App.indexing.state === "error" ? "warning" : "pause", App.indexing.headline, App.indexing.explanation],
@@ -28,7 +31,7 @@ EmptyState {
         }[reason])
 
     objectName: "nothingListed"
-    busy: reason === "starting"
+    busy: glyph === ""
     glyph: wording[0]
     title: wording[1]
     text: wording[2]
