@@ -23,3 +23,8 @@ class PhotoError(LareError):
 
 class Cancelled(LareError):
     """The user stopped a long job."""
+
+
+def first_line(error: Exception) -> str:
+    """The cause to quote from another library's error."""
+    return str(error).strip().partition("\n")[0] or type(error).__name__

@@ -10,6 +10,8 @@ from pathlib import Path
 import platformdirs
 from PySide6.QtCore import QSettings
 
+from lare_desktop.core.paths import own_command
+
 _RUN_KEY = r"HKEY_CURRENT_USER\Software\Microsoft\Windows\CurrentVersion\Run"
 _NAME = "lare"
 
@@ -44,12 +46,10 @@ def disable() -> None:
 
 
 def _program() -> list[str]:
-    if getattr(sys, "frozen", False):
-        return [os.environ.get("APPIMAGE") or sys.executable]
-    python = Path(sys.executable)
-    if sys.platform == "win32":
-        python = python.with_name("pythonw.exe")  # opens no console
-    return [str(python), "-m", "lare_desktop"]
+    program, *arguments = own_command()
+    if sys.platform == "win32" and arguments:
+        program = str(Path(program).with_name("pythonw.exe"))  # opens no console
+    return [program, *arguments]
 
 
 def _entry_file() -> Path:

@@ -4,7 +4,7 @@ from collections import deque
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Slot
+from PySide6.QtCore import QTimer, Slot
 
 from lare_desktop.core.geometry import WHOLE
 from lare_desktop.gui import desktop, display
@@ -47,6 +47,11 @@ class Exporter(ViewModel):
 
     def _export_next(self) -> None:
         tile, crops, folder = self._queue.popleft()
+        if not tile.online:  # opening a cloud placeholder would download it
+            QTimer.singleShot(
+                0, self, partial(self._exported, tile, folder, self.tr("Its drive is offline"))
+            )
+            return
         if crops:
             job = partial(exporting.export_crop, Path(tile.path), tile.box or WHOLE, folder)
         else:
@@ -57,8 +62,7 @@ class Exporter(ViewModel):
     def _exported(self, tile: Tile, folder: Path, problem: str | None) -> None:
         self.done += 1
         if problem:
-            reason = problem if tile.online else self.tr("Its drive is offline")
-            self._problems.append(f"{display.file_name(tile.path)}: {reason}")
+            self._problems.append(f"{display.file_name(tile.path)}: {problem}")
         if self._queue:
             self._export_next()
             return

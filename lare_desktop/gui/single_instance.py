@@ -1,6 +1,9 @@
 """One window for each library: a second start hands its folders to the first, and leaves."""
 
 import json
+import os
+import sys
+import tempfile
 import time
 from collections.abc import Sequence
 from functools import partial
@@ -14,6 +17,11 @@ from lare_desktop.core.errors import LareError
 _PATIENCE_SECONDS = 10
 
 
+def _private_folder() -> Path:
+    session = os.environ.get("XDG_RUNTIME_DIR", "")
+    return Path(session) if os.access(session, os.W_OK) else Path(tempfile.gettempdir())
+
+
 class SingleInstance(QObject):
     started_again = Signal(list)  # the folders that the second start named
 
@@ -21,6 +29,8 @@ class SingleInstance(QObject):
         """The lock's name also names the socket, so it must be particular to user and library."""
         super().__init__()
         self._name = f"lare-{lock_file.stem}"
+        if sys.platform == "linux":  # or it would lie in /tmp, where another user could take it
+            self._name = str(_private_folder() / self._name)
         self._lock = QLockFile(str(lock_file))
         self._lock.setStaleLockTime(0)  # stale only once its owner has died
         self._server = QLocalServer(self)

@@ -31,8 +31,9 @@ class _Step:
 
 
 class _Thread(threading.local):
-    step: _Step  # of the look that it runs
-    delegated = 0.0  # processor time of the looks that it has asked for
+    def __init__(self) -> None:
+        self.step = _Step("", 0.0)  # of the look that it runs, if any
+        self.delegated = 0.0  # processor time of the looks that it has asked for
 
 
 _thread = _Thread()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lare_desktop.core.geometry import Box
+from lare_desktop.core.geometry import WHOLE, Box
 from lare_desktop.core.vectors import Floats
 
 _TEMPERATURE = 0.6  # in spreads
@@ -19,8 +19,16 @@ _PLACES = np.linspace(0, 1, 41)
 _HEAT_SIDE = 48
 
 
-def best_box(scores: Floats, boxes: Floats) -> Box:
-    """`scores` are in spreads. The box fits the thing, and is wider where its place is in doubt."""
+def best_box(scores: Floats, boxes: Floats, tile: Box = WHOLE) -> Box:
+    """`scores` are in spreads. In a panorama, the box is sized for one `tile` of it."""
+    frame = Box.around(*Box(*boxes[scores.argmax()].tolist()).centre, tile.width, tile.height)
+    framed = (boxes - np.tile(frame[:2], 2)) / np.tile([frame.width, frame.height], 2)
+    inside = (np.abs(_centres(framed) - 0.5) <= 0.5).all(axis=1)
+    return _box_in_frame(scores[inside], framed[inside].clip(0, 1)).within(frame)
+
+
+def _box_in_frame(scores: Floats, boxes: Floats) -> Box:
+    """It fits the thing, and is wider where the thing's place is in doubt."""
     thing, weights, centres = _whole_thing(scores, boxes), _weights(scores), _centres(boxes)
     if thing.area > _LARGE_THING:
         return thing

@@ -14,7 +14,7 @@ from huggingface_hub import (
     try_to_load_from_cache,
 )
 
-from lare_desktop.core.errors import ModelError
+from lare_desktop.core.errors import ModelError, first_line
 from lare_desktop.models.catalogue import SOURCE_FILES, ModelSpec
 
 _PATIENCE_SECONDS = 300  # a mirror may fetch a whole file before it answers
@@ -34,7 +34,7 @@ def download(model: ModelSpec, report: Callable[[int], None]) -> None:
                 _obtain(model.repository, target, report, done)
             except httpx2.HTTPError as error:
                 raise ModelError(
-                    f"Could not download {model.id} from huggingface.co ({_first_line(error)}). "
+                    f"Could not download {model.id} from huggingface.co ({first_line(error)}). "
                     "Check the connection and try again: the download resumes where it stopped."
                 ) from error
         done += target.stat().st_size
@@ -82,7 +82,3 @@ def _check(remote: HfFileMetadata, partial: Path) -> None:
     if not whole:
         partial.unlink()
         raise ModelError("The model arrived damaged. Try the download again.")
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).partition("\n")[0] or type(error).__name__

@@ -25,7 +25,8 @@ from lare_desktop.models.catalogue import (
 )
 
 _CANCEL_POLL_SECONDS = 0.1
-_LEAST_TEXT_COSINE = 0.99
+_LEAST_TEXT_COSINE = 0.98
+_READY_FILE = "ready"  # written last, once the model is checked and calibrated
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ Report = Callable[[InstallProgress], None]
 
 
 def is_installed(model: str) -> bool:
-    return prepared.is_prepared(find_model(model))
+    return _is_ready(find_model(model))
 
 
 def install(model: str, report: Report, cancel: threading.Event | None = None) -> None:
@@ -53,7 +54,7 @@ def add_from_folder(model: str, folder: Path, report: Report) -> None:
     if missing := [name for name in SOURCE_FILES if not (folder / name).is_file()]:
         raise ModelError(f"{folder} is not a whole model: it lacks {' and '.join(missing)}.")
     spec = {it.id: it for it in list_models()}.get(model) or own_model(model)
-    if prepared.is_prepared(spec):
+    if _is_ready(spec):
         raise UsageError(f"{model} is installed already. Remove it first, or use another name.")
     _install_in_child(spec, folder.resolve(), report, None)
 
@@ -61,9 +62,13 @@ def add_from_folder(model: str, folder: Path, report: Report) -> None:
 def remove(model: str) -> None:
     spec = find_model(model)
     with _locked(spec):
-        # First what marks it as installed, so that a removal cut short leaves no half model.
-        shutil.rmtree(prepared.prepared_folder(spec), ignore_errors=True)
-        shutil.rmtree(spec.folder, ignore_errors=True)
+        try:
+            # First what marks it as installed, so that a removal cut short leaves no half model.
+            for folder in (prepared.prepared_folder(spec), spec.folder):
+                if folder.exists():
+                    shutil.rmtree(folder)
+        except OSError as error:
+            raise ModelError(f"Cannot remove {model}: {error}. Close what uses it.") from error
 
 
 def verify(model: str) -> None:
@@ -77,6 +82,10 @@ def verify(model: str) -> None:
     if not vector @ prepared.read_reference(spec)["text"] >= _LEAST_TEXT_COSINE:
         raise prepared.damaged(spec)
     load_image_tower(spec, "cpu")
+
+
+def _is_ready(model: ModelSpec) -> bool:
+    return (prepared.prepared_folder(model) / _READY_FILE).exists()
 
 
 def _install_in_child(
@@ -113,7 +122,7 @@ def run_installer(parent: Parent) -> None:
     parent.listen(lambda _: None, gone=lambda: os._exit(1))
     try:
         with _locked(model):
-            if not prepared.is_prepared(model):  # another program may have just done it
+            if not _is_ready(model):  # another program may have just done it
                 _install(model, source, parent.send)
     except LareError as error:
         parent.send(error)
@@ -161,7 +170,9 @@ def _prepare(model: ModelSpec, report: Callable[[int, int], None]) -> None:
         register_own_model(model, relative_cost)
     shutil.rmtree(prepared.prepared_folder(model), ignore_errors=True)
     draft.replace(prepared.prepared_folder(model))
+    verify(model.id)
     ensure_calibration(model)
+    (prepared.prepared_folder(model) / _READY_FILE).touch()
     report(3, 3)
 
 

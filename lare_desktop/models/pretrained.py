@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from lare_desktop.core.errors import ModelError, UsageError
+from lare_desktop.core.errors import ModelError, UsageError, first_line
 from lare_desktop.core.paths import models_folder
 
 _NEEDED_FILES = ["*.json", "*.txt", "*.model", "*.safetensors"]
@@ -33,7 +33,7 @@ def model_folder(source: str, announce: Callable[[str], None]) -> Path:
             partial.rename(folder)
         except Exception as error:
             raise ModelError(
-                f"Cannot download {source} ({_first_line(error)}). "
+                f"Cannot download {source} ({first_line(error)}). "
                 "Check the name and the connection, or give a folder that holds the model."
             ) from error
     return folder
@@ -56,7 +56,7 @@ def load(folder: Path, model_class: str, device: str, *, half: bool = False) -> 
         )
         model = model.to(device).eval()
     except Exception as error:
-        raise ModelError(f"Cannot load the model in {folder}: {_first_line(error)}") from error
+        raise ModelError(f"Cannot load the model in {folder}: {first_line(error)}") from error
     # transformers fills missing weights with random numbers and only logs it.
     if missing := loading["missing_keys"]:
         raise ModelError(
@@ -64,7 +64,3 @@ def load(folder: Path, model_class: str, device: str, *, half: bool = False) -> 
             "Download it again."
         )
     return model, processor
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0] or type(error).__name__

@@ -1,6 +1,5 @@
 """ONNX Runtime, which runs the exported towers on the CPU."""
 
-import os
 from typing import Any
 
 from lare_desktop.models.catalogue import ModelSpec
@@ -8,7 +7,6 @@ from lare_desktop.models.prepared import damaged, prepared_folder
 
 
 def open_session(model: ModelSpec, file: str, threads: int) -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, at import
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()

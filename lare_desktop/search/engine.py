@@ -71,7 +71,7 @@ class Searcher:
                     files.sort(key=lambda it: (it.picture != hit.picture, not it.online))
             seen.update(it.picture for it in files)
             match = ranking is None or hit.score >= ranking.cut_off
-            box, scene = highlight(vectors, question, hit.picture) if question else (None, False)
+            box, scene = highlight(vectors, question, files[0]) if question else (None, False)
             for members in [files] if stacks else [[it] for it in files]:
                 yield _result(members, hit.score, match, box, scene)
 
@@ -97,8 +97,9 @@ class Searcher:
         everything = search_filters.Condition()
 
         def result(file: ShownFile) -> Result:
-            same = [it for it in copies(self._db, file.picture, everything) if it.id != file.id]
-            return _result([file, *same, *companions(self._db, file, everything, None)])
+            same = copies(self._db, file.picture, everything)
+            same.sort(key=lambda it: (not it.online, it.id != file.id))
+            return _result([*(same or [file]), *companions(self._db, file, everything, None)])
 
         found = {file.id: result(file) for file in search_reads.files_by_id(self._db, files)}
         return [found.get(int(id)) for id in files]

@@ -5,13 +5,17 @@ from lare_desktop.core.vectors import Floats
 from lare_desktop.method import boxes
 from lare_desktop.method.codec import boxes_of
 from lare_desktop.method.scoring import PhotoExample, Term
+from lare_desktop.method.windows import tiles
 from lare_desktop.search.question import Question
 from lare_desktop.search.vectors import Photos, ProfileVectors
+from lare_desktop.store.search_reads import ShownFile
 
 
-def highlight(vectors: ProfileVectors, question: Question, picture: int) -> tuple[Box | None, bool]:
+def highlight(
+    vectors: ProfileVectors, question: Question, file: ShownFile
+) -> tuple[Box | None, bool]:
     """The best region, and whether the whole scene is what matched."""
-    photo = vectors.read([picture])
+    photo = vectors.read([file.picture])
     if not vectors.codec.count or not len(photo.pictures):
         return None, True
     term = question.terms[0]
@@ -20,7 +24,7 @@ def highlight(vectors: ProfileVectors, question: Question, picture: int) -> tupl
     is_about_whole = not question.wanted or isinstance(term, PhotoExample)
     if not vectors.codec.is_packed:  # the regions are the crops themselves
         return Box(*places[scores.argmax()].tolist()), is_about_whole or whole_leads
-    box = boxes.best_box(scores, places)
+    box = boxes.best_box(scores, places, tiles(file.width, file.height)[0])
     return box, is_about_whole or boxes.is_scene(box, scores, places, whole_leads)
 
 

@@ -85,10 +85,9 @@ class SearchCache:
                 self._write(blocks, changed)
                 cached = changed[-1][0]
             blocks.flush()  # before the heading vouches for them
-            draft = self._heading.with_suffix(".part")
-            draft.touch(mode=0o600)
-            draft.write_text(json.dumps({"revision": revision, "bytes": blocks.nbytes}))
-            draft.replace(self._heading)
+            # A reader that finds it half written takes the lock, and then reads it again.
+            self._heading.touch(mode=0o600)
+            self._heading.write_text(json.dumps({"revision": revision, "bytes": blocks.nbytes}))
         return count
 
     def _cached_revision(self) -> int:

@@ -72,17 +72,17 @@ def test_a_small_thing_is_found_by_words_and_by_a_box_also_at_a_panoramas_end(
     real_model, sample_photos, tmp_path
 ):
     cat = Image.fromarray(data.cat())
-    workshop = Image.fromarray(data.stereo_motorcycle()[0]).resize((1480, 1000))
-    workshop.paste(cat.resize((150, 100)), (1200, 780))
+    launch = Image.fromarray(data.rocket()).resize((1480, 1000))
+    launch.paste(cat.resize((150, 100)), (1200, 780))
     panorama = Image.fromarray(data.gravel()).convert("RGB").resize((6000, 400))
     panorama.paste(cat.resize((225, 150)), (5740, 200))
     folder = tmp_path / "photos"
     folder.mkdir()
-    workshop.save(folder / "workshop.jpg")
+    launch.save(folder / "launch.jpg")
     panorama.save(folder / "panorama.jpg")
-    for name in ("motorcycle", "coffee"):
+    for name in ("rocket", "coffee"):
         (sample_photos / f"{name}.jpg").rename(folder / f"{name}.jpg")
-    places = {"workshop": (1275 / 1480, 0.83), "panorama": (5850 / 6000, 275 / 400)}
+    places = {"launch": (1275 / 1480, 0.83), "panorama": (5850 / 6000, 275 / 400)}
     with Library(tmp_path / "library") as library:
         library.add_folder(folder)
         library.index()
