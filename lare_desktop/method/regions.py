@@ -5,6 +5,7 @@ some nameable thing, judged against a broad bank of names, and let the rest go.
 """
 
 import math
+import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,8 @@ _NAMES_WEIGHED = 400
 _SELECTION_TEMPERATURE = 2.0  # in spreads, like all that follow
 _NAMING_TEMPERATURE = 0.5
 _EXTENT_DROP = 0.35  # of the way from a region's peak down to the view's median
+# Small NumPy calls hand the GIL back and forth, so threads finish sooner by taking turns.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 class Regions(NamedTuple):
@@ -94,12 +97,13 @@ def _most_telling(naming: Floats, count: int) -> NDArray[np.intp]:
     kept = np.zeros((len(worth), 1), np.float32)
     gains = worth.sum(axis=0)
     chosen = []
-    for _ in range(min(count, len(naming))):
-        chosen.append(patch := int(gains.argmax()))
-        raised = np.flatnonzero(worth[:, patch] > kept[:, 0])
-        new = worth[raised, patch, None]
-        gains -= (np.minimum(worth[raised], new) - kept[raised]).clip(min=0).sum(axis=0)
-        kept[raised], gains[patch] = new, -np.inf
+    with _ONE_AT_A_TIME:
+        for _ in range(min(count, len(naming))):
+            chosen.append(patch := int(gains.argmax()))
+            raised = np.flatnonzero(worth[:, patch] > kept[:, 0])
+            new = worth[raised, patch, None]
+            gains -= (np.minimum(worth[raised], new) - kept[raised]).clip(min=0).sum(axis=0)
+            kept[raised], gains[patch] = new, -np.inf
     return np.array(chosen)
 
 

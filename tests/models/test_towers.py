@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -80,6 +81,45 @@ def test_a_gpu_out_of_memory_takes_smaller_batches_and_then_the_cpu(tiny_model, 
     monkeypatch.setattr(tower, "_run", run_on_a_full_gpu)
     assert np.allclose([it.whole for it in tower.encode(images, whole=True)], expected, atol=1e-5)
     assert (tried, tower.description) == ([6, 3, 1], "cpu, float32")
+
+
+def queueing_tower(model_id):
+    """A tower that queues and batches as on a GPU, and images for it."""
+    model = find_model(model_id)
+    tower = TorchTower(model, read_facts(model), "cpu:0", half=False)
+    return tower, list(sample_images(read_facts(model).image_size))
+
+
+def test_threads_that_share_batches_each_get_their_own_results(tiny_model):
+    tower, images = queueing_tower(tiny_model)
+    expected = [it.whole for it in tower.encode(images, whole=True)]
+    with ThreadPoolExecutor(8) as pool:
+        results = list(pool.map(lambda image: tower.encode([image], whole=True), images * 10))
+    assert np.allclose([it.whole for (it,) in results], expected * 10, atol=1e-5)
+
+
+@pytest.mark.parametrize("error", [RuntimeError("CUDA error"), ValueError("a wrong shape")])
+def test_a_batch_that_fails_does_not_fail_later_ones(tiny_model, monkeypatch, error):
+    tower, (bad, good, *_) = queueing_tower(tiny_model)
+    run = tower._run
+
+    def run_unless_bad(batch):
+        if any(image is bad for image in batch):
+            raise error
+        return run(batch)
+
+    monkeypatch.setattr(tower, "_run", run_unless_bad)
+    with pytest.raises(type(error)):
+        tower.encode([bad], whole=True)
+    assert np.allclose(tower.encode([good], whole=True)[0].whole, run([good])[0].whole)
+
+
+def test_half_precision_gives_vectors_of_unit_length(tiny_model):
+    model = find_model(tiny_model)
+    tower = TorchTower(model, read_facts(model), "cpu", half=True)
+    for it in tower.encode(list(sample_images(read_facts(model).image_size)), whole=True):
+        lengths = np.linalg.norm([it.whole, *it.patches], axis=1)
+        assert np.abs(lengths - 1).max() < 1e-6
 
 
 def test_the_default_models_fast_towers_agree_with_open_clip(real_model):
