@@ -49,7 +49,7 @@ class PhotoEncoder:
         self.workers = worker_count()
         self.crop_side = math.ceil(self._size / self._recipe.window)
         self._tower = self._first_tower = load_image_tower(model, self.device)
-        if self._recipe.published:  # rounding would move one window in ten
+        if self._recipe.exact:
             self._first_tower = load_image_tower(model, self.device, exact=True)
 
     def first_stage(self, photo: Photo) -> PhotoVectors:

@@ -19,7 +19,8 @@ class Recipe:
     regions: int = 64
     # The whole-photo score that closes the gate: in spreads, or with no patch vectors a cosine.
     tau: float = 6.5
-    published: bool = False  # to the letter: the paper's layer, in float32, and no panorama tiles
+    published: bool = False  # to the letter: the paper's layer, and no panorama tiles
+    exact: bool = False  # the whole-photo pass in float32, as a baseline should be
 
 
 RECIPES = {
@@ -33,8 +34,9 @@ RECIPES = {
         regions=0,
         tau=0.25,
         published=True,
+        exact=True,  # int8 would move one window in ten
     ),
-    "global": Recipe(crops=0, regions=0),
+    "global": Recipe(crops=0, regions=0, exact=True),
     "thorough": Recipe(crops=12, window=80 / 224, overlap=0.25, regions=128),
 }
 METHODS = tuple(RECIPES)

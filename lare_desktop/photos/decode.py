@@ -5,7 +5,7 @@ import warnings
 from pathlib import Path
 from typing import BinaryIO
 
-from PIL import Image, ImageFile
+from PIL import Image
 
 from lare_desktop.core.errors import PhotoError
 from lare_desktop.core.formats import MAX_PIXELS
@@ -31,7 +31,6 @@ _TURNS = {
 }
 
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS  # Pillow's default refuses a 200-megapixel phone photo
-ImageFile.MAXBLOCK = 1 << 22  # each block costs the threads a turn at the GIL
 # The C allocator keeps freed blocks of up to 32 MB for each thread; larger ones it gives back.
 Image.core.set_block_size(64 << 20)  # type: ignore[attr-defined]
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")  # about untidy tags
