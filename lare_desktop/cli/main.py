@@ -119,6 +119,8 @@ app.add_typer(models.app, name="models")
 
 
 def main() -> None:
+    # Our matrices are small, and NumPy's threads would spin on the cores that the model needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if getattr(sys, "frozen", False):  # a bundle starts its child processes through this entry
         _run_if_child()
     for stream in (sys.stdout, sys.stderr):

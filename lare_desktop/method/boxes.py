@@ -6,6 +6,7 @@ from lare_desktop.core.geometry import WHOLE, Box
 from lare_desktop.core.vectors import Floats
 
 _TEMPERATURE = 0.6  # in spreads
+_NEGLIGIBLE = 0.01  # of the best region's weight
 _SAME_THING = 0.25  # of the way from the best region's score down to the median
 _SNUG_AREA = 0.0295  # the least that shows a small thing with enough around it to be recognised
 _ROOMY_AREA = 0.099
@@ -13,9 +14,9 @@ _LARGE_THING = 0.15  # from this area on, extents can be trusted as they are
 _WORTH_WIDENING = 0.09  # the share of all weight that a roomy box must gain
 _SCENE_AREA = 0.5
 _LEAST_FOCUS = 0.5
-_SHAPES = (1.0, 2.0, 0.5, 3.5, 0.3)
+_SHAPES = np.array([(aspect, 1 / aspect) for aspect in (1, 2, 0.5, 3.5, 0.3)], np.float32)
 _EDGE_SOFTNESS = 0.02
-_PLACES = np.linspace(0, 1, 41)
+_PLACES = np.linspace(0, 1, 41, dtype=np.float32)
 _HEAT_SIDE = 48
 
 
@@ -29,9 +30,11 @@ def best_box(scores: Floats, boxes: Floats, tile: Box = WHOLE) -> Box:
 
 def _box_in_frame(scores: Floats, boxes: Floats) -> Box:
     """It fits the thing, and is wider where the thing's place is in doubt."""
-    thing, weights, centres = _whole_thing(scores, boxes), _weights(scores), _centres(boxes)
+    thing = _whole_thing(scores, boxes)
     if thing.area > _LARGE_THING:
         return thing
+    weights = _weights(scores)
+    weights, centres = weights[weights > _NEGLIGIBLE], _centres(boxes[weights > _NEGLIGIBLE])
     snug_weight, snug = _heaviest(weights, centres, _SNUG_AREA)
     roomy_weight, roomy = _heaviest(weights, centres, _ROOMY_AREA)
     is_unsure = roomy_weight - snug_weight > _WORTH_WIDENING * weights.sum()
@@ -41,7 +44,7 @@ def _box_in_frame(scores: Floats, boxes: Floats) -> Box:
 def is_scene(box: Box, scores: Floats, boxes: Floats, whole_leads: bool) -> bool:
     """Whether the box would mislead: it is most of the photo, or one spot of many."""
     weights = _weights(scores)
-    inside = [box.contains(x, y) for x, y in _centres(boxes).tolist()]
+    inside = ((box[:2] <= _centres(boxes)) & (_centres(boxes) <= box[2:])).all(axis=1)
     is_scattered = weights[inside].sum() < _LEAST_FOCUS * weights.sum()
     return box.area > _SCENE_AREA or bool(whole_leads and is_scattered)
 
@@ -79,9 +82,14 @@ def _whole_thing(scores: Floats, boxes: Floats) -> Box:
 
 def _heaviest(weights: Floats, centres: Floats, area: float) -> tuple[float, Box]:
     """The box of this area that holds the most weight, and that weight."""
-    sizes = np.sqrt([(area * shape, area / shape) for shape in _SHAPES])[..., None, None]
+    sizes = np.sqrt(area * _SHAPES)[..., None, None]
     places = _PLACES[:, None].clip(sizes / 2, 1 - sizes / 2)  # shapes x axes x places x 1
-    inside = 1 / (1 + np.exp((np.abs(places - centres.T[:, None]) - sizes / 2) / _EDGE_SOFTNESS))
+    inside = 1 / (
+        1
+        + np.exp(
+            (np.abs(places - centres.T[:, None].astype(np.float32)) - sizes / 2) / _EDGE_SOFTNESS
+        )
+    )
     held = (inside[:, 1] * weights) @ inside[:, 0].swapaxes(1, 2)
     shape, y, x = np.unravel_index(held.argmax(), held.shape)
     box = Box.around(float(_PLACES[x]), float(_PLACES[y]), *sizes[shape].ravel().tolist())

@@ -17,7 +17,7 @@ Words = NDArray[np.uint64]
 REGIONS_PER_WORD = 64
 
 # A dimension counts 0, 1, 2 or 4 times, as the query's size there passes these deviations.
-_LEVEL_EDGES = (0.3, 0.85, 1.65)
+_LEVEL_EDGES = (0.6, 1.1, 1.8)
 
 
 def sign_words(signs: NDArray[np.bool_]) -> Words:
@@ -51,7 +51,7 @@ class SignScan:
             has_bit = ahead != 0
             leaders = np.where(has_bit, ahead, leaders)
             most += most + has_bit
-        products: Floats = (2 * most.max(axis=1) - self._total) * self._scale
+        products: Floats = (2 * most.max(axis=-1) - self._total) * self._scale
         return products
 
     def _count_agreements(self, words: Words) -> list[Words]:

@@ -13,8 +13,7 @@ def open_session(model: ModelSpec, file: str, threads: int) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 3
-    # Spinning would burn a core after each query, and starve it while the indexer runs.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # or it burns idle cores
     try:
         return onnxruntime.InferenceSession(
             prepared_folder(model) / file, options, providers=["CPUExecutionProvider"]

@@ -18,8 +18,10 @@ from lare_desktop.store.search_reads import Ids
 # The first pass is rough, so exact scoring runs well ahead of what has been handed out.
 _PAGE = 100
 _SCORED_PER_RESULT = 5
+_SCORED_FIRST = 800
 _SHARE_SCORED_FIRST = 1 / 250
-_BATCH = 500
+_BATCH = 128
+_SAMPLE = 300
 
 
 class Hit(NamedTuple):
@@ -41,13 +43,20 @@ class Ranking:
             estimates = question.scores(evidence)[allowed]
             order = np.argsort(-estimates)
             self._candidates, self._estimates = cached[allowed][order], estimates[order]
-        self._first_depth = search_cache.SMALLEST_CACHED + int(len(pictures) * _SHARE_SCORED_FIRST)
+        self._first_depth = len(pictures)
+        if self._estimates is not None:
+            self._first_depth = _SCORED_FIRST + int(len(pictures) * _SHARE_SCORED_FIRST)
 
     @functools.cached_property
     def cut_off(self) -> float:
         """The least score of a match."""
-        scores = [hit.score for hit in self.hits(self._candidates[: self._first_depth])]
-        return self._question.cut_off(np.sort(scores)[::-1], len(self._candidates))
+        depth, photos = self._first_depth, len(self._candidates)
+        scores = np.array([hit.score for hit in self.hits(self._candidates[:depth])], np.float32)
+        if self._estimates is not None and len(scores) == depth:
+            # The cut-off looks further down than is scored exactly. Corrected estimates will do.
+            error = np.median((scores - self._estimates[:depth])[-_PAGE:])
+            scores = np.concatenate([scores, self._estimates[depth : photos // 100] + error])
+        return self._question.cut_off(np.sort(scores)[::-1], photos)
 
     def hits(self, pictures: Ids | list[int]) -> list[Hit]:
         """Exact scores, in the order given. Pictures that have no vectors are left out."""
@@ -88,7 +97,7 @@ class Ranking:
         if len(few) < 3 * _PAGE:
             return np.array([hit.picture for hit in few], np.int64)
         # Too many to list. Allow for the largest error seen in a sample of the estimates.
-        step = len(self._candidates) // _BATCH + 1
+        step = len(self._candidates) // _SAMPLE + 1
         estimate = dict(
             zip(self._candidates[::step].tolist(), self._estimates[::step], strict=True)
         )

@@ -1,5 +1,8 @@
 """Measures a query against a profile's photos: roughly against all, or exactly against some."""
 
+import math
+import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +17,9 @@ from lare_desktop.store.database import Database
 from lare_desktop.store.profiles import StoredProfile
 from lare_desktop.store.search_cache import SearchCache
 from lare_desktop.store.search_reads import Ids, read_many
+
+_BLOCKS_PER_SCAN = 7  # enough that threads seldom wait for the GIL, and few enough to stay in cache
+_MOST_THREADS = 4
 
 
 class Photos(NamedTuple):
@@ -71,7 +77,10 @@ class ProfileVectors:
         if self.codec.is_packed:
             weights, offset = self.codec.project(term.region_vector)
             scan = SignScan(weights)
-            best = np.concatenate([scan.best_products(words) for words in blocks["signs"]])
+            signs = blocks["signs"].swapaxes(0, 1)
+            groups = np.array_split(signs, math.ceil(len(blocks) / _BLOCKS_PER_SCAN), axis=1)
+            with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+                best = np.concatenate(list(pool.map(scan.best_products, groups))).ravel()
             region = best[:count] * column("spreads") + offset
         parts = np.zeros_like(whole)  # they move a score too little to be worth scans of their own
         return Evidence(whole, region, parts, column("hubness"), column("refined"))

@@ -21,7 +21,7 @@ from lare_desktop.store.database import Database, one, rows
 from lare_desktop.store.profiles import StoredProfile, whole_table
 
 SMALLEST_CACHED = 2000  # this many photos are quickly scored in full
-BLOCK = 4096  # photos; a dimension's sign words then fill the processor's first cache
+BLOCK = 4096  # photos
 _BATCH = 256
 
 

@@ -63,7 +63,7 @@ def test_the_sign_scan_counts_exactly(regions):
     random = np.random.default_rng(regions)
     signs = random.random((50, regions, 96)) < 0.5
     # Sizes that the scan's weights 0, 1, 2 and 4 stand for without error.
-    query = np.repeat(np.float32([0, 1, 2, 4]), [24, 36, 24, 12]) * random.choice([-1, 1], 96)
+    query = np.repeat(np.float32([0, 1, 2, 4]), [44, 28, 18, 6]) * random.choice([-1, 1], 96)
     expected = ((2.0 * signs - 1) @ query).max(axis=1) * np.sqrt(np.pi / 2)
     assert SignScan(query).best_products(sign_words(signs)) == pytest.approx(expected)
 

@@ -156,7 +156,7 @@ def test_the_cache_takes_in_a_new_photo_that_only_a_region_matches(
     tiny_model, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(search_cache, "SMALLEST_CACHED", 20)
-    monkeypatch.setattr(ranking, "_PAGE", 1)
+    monkeypatch.setattr(ranking, "_SCORED_FIRST", 20)
     with writing(tmp_path, tiny_model) as writer:
         thing = writer.calibration.region_centre + 0.1 * writer.vectors(1)[0]
         for number in range(300):
