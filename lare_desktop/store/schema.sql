@@ -134,9 +134,14 @@ CREATE TABLE profiles (
     model TEXT NOT NULL,
     method TEXT NOT NULL,
     dimensions INTEGER NOT NULL,
-    revision INTEGER NOT NULL DEFAULT 0, -- goes up with every write of a vector
     retired INTEGER, -- when it ceased to be the active or the target profile
     definition BLOB NOT NULL
+) STRICT;
+
+-- Apart from `profiles`, since changing one column rewrites a whole row, definition and all.
+CREATE TABLE revisions (
+    profile_id INTEGER PRIMARY KEY REFERENCES profiles ON DELETE CASCADE,
+    revision INTEGER NOT NULL -- goes up with every write of a vector
 ) STRICT;
 
 -- Each profile also has a vec0 table, whole_<profile id>(embedding float[dimensions]),

@@ -147,7 +147,7 @@ def _library_state(db: Database, profile_id: int) -> tuple[int, int]:
     state: tuple[int, int] | None = one(
         db,
         "SELECT revision, (SELECT coalesce(max(slot) + 1, 0) FROM vectors WHERE profile_id = ?1)"
-        " FROM profiles WHERE id = ?1",
+        " FROM revisions WHERE profile_id = ?1",
         profile_id,
     )
     return state or (0, 0)

@@ -100,5 +100,8 @@ def _last_slot(db: Database, profile_id: int) -> int:
 
 
 def _next_revision(db: Database, profile_id: int) -> int:
-    query = "UPDATE profiles SET revision = revision + 1 WHERE id = ? RETURNING revision"
+    query = (
+        "INSERT INTO revisions VALUES (?, 1)"
+        " ON CONFLICT DO UPDATE SET revision = revision + 1 RETURNING revision"
+    )
     return int(value(db, query, profile_id))

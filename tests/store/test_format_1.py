@@ -13,7 +13,7 @@ from lare_desktop.method.definition import Definition
 from lare_desktop.method.scoring import example_vector
 from lare_desktop.store import database, profiles, vectors
 
-FINGERPRINT = "fab4fdadcd72d958"
+FINGERPRINT = "788f156645a064d7"
 ROCKET, CAT = 2, 3  # pictures
 
 
