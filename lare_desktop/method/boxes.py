@@ -13,11 +13,12 @@ _ROOMY_AREA = 0.099
 _LARGE_THING = 0.15  # from this area on, extents can be trusted as they are
 _WORTH_WIDENING = 0.09  # the share of all weight that a roomy box must gain
 _SCENE_AREA = 0.5
-_LEAST_FOCUS = 0.5
+_LEAST_FOCUS = 0.85  # the share of all weight inside the box
 _SHAPES = np.array([(aspect, 1 / aspect) for aspect in (1, 2, 0.5, 3.5, 0.3)], np.float32)
 _EDGE_SOFTNESS = 0.02
 _PLACES = np.linspace(0, 1, 41, dtype=np.float32)
 _HEAT_SIDE = 48
+_HEAT_SOFTENING = 0.3  # so that a second of the same thing shows too
 
 
 def best_box(scores: Floats, boxes: Floats, tile: Box = WHOLE) -> Box:
@@ -54,7 +55,8 @@ def heat_map(scores: Floats, boxes: Floats) -> Floats:
     places = (np.arange(_HEAT_SIDE, dtype=np.float32) + 0.5) / _HEAT_SIDE
     centres, sizes = _centres(boxes), boxes[:, 2:] - boxes[:, :2]
     falloff = np.exp(-2 * ((places - centres[..., None]) / (sizes[..., None] + 0.04)) ** 2)
-    heat = np.sqrt(_weights(scores))[:, None, None] * falloff[:, 1, :, None] * falloff[:, 0, None]
+    warmth = _weights(scores) ** _HEAT_SOFTENING
+    heat = warmth[:, None, None] * falloff[:, 1, :, None] * falloff[:, 0, None]
     result: Floats = heat.max(axis=0)
     return result
 
