@@ -10,5 +10,5 @@ def require(*packages: str) -> None:
     if missing := [package for package in packages if find_spec(package) is None]:
         raise LareError(
             f"This command needs {' and '.join(missing)}. "
-            "Install the eval extra: pip install 'lare-desktop[eval]'"
+            "Install the eval extra, from a checkout: pip install '.[eval]'"
         )

@@ -144,4 +144,4 @@ def test_a_missing_extra_is_named(photo_set, monkeypatch):
     monkeypatch.setattr(extra, "find_spec", lambda _: None)
     result = lare("eval", photo_set)
     assert result.exit_code == 1
-    assert "lare-desktop[eval]" in result.stderr
+    assert ".[eval]" in result.stderr
