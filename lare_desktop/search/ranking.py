@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lare_desktop.core.vectors import Floats
 from lare_desktop.search.question import Question
@@ -21,7 +20,6 @@ _SCORED_PER_RESULT = 5
 _SCORED_FIRST = 800
 _SHARE_SCORED_FIRST = 1 / 250
 _BATCH = 128
-_SAMPLE = 300
 
 
 class Hit(NamedTuple):
@@ -50,13 +48,19 @@ class Ranking:
     @functools.cached_property
     def cut_off(self) -> float:
         """The least score of a match."""
-        depth, photos = self._first_depth, len(self._candidates)
-        scores = np.array([hit.score for hit in self.hits(self._candidates[:depth])], np.float32)
-        if self._estimates is not None and len(scores) == depth:
-            # The cut-off looks further down than is scored exactly. Corrected estimates will do.
-            error = np.median((scores - self._estimates[:depth])[-_PAGE:])
-            scores = np.concatenate([scores, self._estimates[depth : photos // 100] + error])
-        return self._question.cut_off(np.sort(scores)[::-1], photos)
+        photos = len(self._candidates)
+        best = self._likely_scores[: max(self._first_depth, photos // 100)]
+        return self._question.cut_off(np.sort(best)[::-1], photos)
+
+    @functools.cached_property
+    def _likely_scores(self) -> Floats:
+        """The first candidates' exact scores, then the others' estimates less their usual error."""
+        depth = self._first_depth
+        exact = np.array([hit.score for hit in self.hits(self._candidates[:depth])], np.float32)
+        if self._estimates is None or len(exact) < depth:
+            return exact
+        error = np.median((exact - self._estimates[:depth])[-_PAGE:])
+        return np.concatenate([exact, self._estimates[depth:] + error])
 
     def hits(self, pictures: Ids | list[int]) -> list[Hit]:
         """Exact scores, in the order given. Pictures that have no vectors are left out."""
@@ -85,21 +89,9 @@ class Ranking:
 
     def matches_among(self, ordered: Ids) -> Iterator[Hit]:
         """The matches in the order of these pictures, without first scoring every one of them."""
-        likely = ordered[np.isin(ordered, self._likely_matches())]
+        expected = int((self._likely_scores >= self.cut_off).sum())
+        depth = self._first_depth + expected // _PAGE * _PAGE * _SCORED_PER_RESULT  # as by_score
+        likely = ordered[np.isin(ordered, self._candidates[:depth], kind="table")]
         for start in range(0, len(likely), _BATCH):
             hits = self.hits(likely[start : start + _BATCH])
             yield from (hit for hit in hits if hit.score >= self.cut_off)
-
-    def _likely_matches(self) -> NDArray[np.int64]:
-        if self._estimates is None:
-            return self._candidates
-        few = list(itertools.islice(self.matches(), 3 * _PAGE))
-        if len(few) < 3 * _PAGE:
-            return np.array([hit.picture for hit in few], np.int64)
-        # Too many to list. Allow for the largest error seen in a sample of the estimates.
-        step = len(self._candidates) // _SAMPLE + 1
-        estimate = dict(
-            zip(self._candidates[::step].tolist(), self._estimates[::step], strict=True)
-        )
-        error = max(hit.score - estimate[hit.picture] for hit in self.hits(list(estimate)))
-        return self._candidates[self._estimates + 1.5 * max(error, 0.0) >= self.cut_off]
