@@ -59,6 +59,8 @@ def search(
         if is_wrong:
             raise UsageError(complaint)
     queries = _read_queries(batch) if batch else [" ".join(words or ())]
+    if batch and not as_json:  # a blank line would list every photo, with nothing to say so
+        queries = [query for query in queries if query.strip()]
     region = None if box is None else _parse_box(box)
     library = open_library(ctx)
     example = library.encode_example(like, region) if like else None

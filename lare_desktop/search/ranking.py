@@ -17,8 +17,8 @@ from lare_desktop.store.search_reads import Ids
 # The first pass is rough, so exact scoring runs well ahead of what has been handed out.
 _PAGE = 100
 _SCORED_PER_RESULT = 5
-_SCORED_FIRST = 800
-_SHARE_SCORED_FIRST = 1 / 250
+_SCORED_FIRST = 550
+_SHARE_SCORED_FIRST = 1 / 300
 _BATCH = 128
 
 
