@@ -6,6 +6,7 @@ Heavy modules are imported where they are first needed, so that opening a librar
 import functools
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, Self, TypeVar
@@ -134,17 +135,26 @@ class Library:
         stored = profiles.active_profile(self._db)
         if stored is None:
             raise LareError("The library is empty. Index a folder first.")
-        if not os.path.isfile(image):
-            raise UsageError(f"{image} is not a file.")
+        source = self._example_source(Path(image))
         if self._encoder is None or self._encoder[0] != stored.id:
             self._encoder = stored.id, PhotoEncoder(stored.profile, "cpu")
         encoder = self._encoder[1]
         side = encoder.crop_side / (max(min(box.width, box.height), 0.1) if box else 1)
         try:
-            photo = decode(Path(image), round(side))
+            photo = decode(source, round(side))
         except (PhotoError, OSError) as error:
             raise PhotoError(f"Cannot read {image}: {error}") from error
         return encoder.example(photo, box)
+
+    def _example_source(self, image: Path) -> Path | bytes:
+        """The thumbnail stands in for a photo of the library that is out of reach."""
+        with suppress(PhotoError):
+            known = self.photo(image)
+            if not (known.online and image.is_file()):
+                return self.thumbnail(known.picture) or b""
+        if not os.path.isfile(image):
+            raise UsageError(f"{image} is not a file.")
+        return image
 
     # Photos
 

@@ -54,20 +54,18 @@ class Searcher:
             return
         question = _question(vectors, parsed, like)
         ranking = Ranking(vectors, question, selection.pictures) if question else None
-        hits = _hits(ranking, selection, sort, matches_only)
         seen: set[int] = set()
-        for hit in hits:
-            if hit.picture in seen or not (
-                files := copies(self._db, hit.picture, selection.condition)
-            ):
+        for hit in _hits(ranking, selection, sort, matches_only):
+            if hit.picture in seen:
                 continue
-            if stacks:
-                others = companions(self._db, files[0], selection.condition, vectors)
+            files = copies(self._db, hit.picture, selection.condition)
+            if not files:  # deleted since the search began
+                continue
+            if stacks and (others := companions(self._db, files[0], selection.condition, vectors)):
                 files += [it for it in others if it.picture not in seen]
-                if ranking and others:  # in date order, the best shot may not come first
-                    hit = max(
-                        [hit, *ranking.hits([it.picture for it in files])], key=lambda it: it.score
-                    )
+                if ranking:  # in date order, the best shot may not come first
+                    shots = ranking.hits([it.picture for it in files])
+                    hit = max([hit, *shots], key=lambda it: it.score)
                     files.sort(key=lambda it: (it.picture != hit.picture, not it.online))
             seen.update(it.picture for it in files)
             match = ranking is None or hit.score >= ranking.cut_off
@@ -82,9 +80,8 @@ class Searcher:
             return np.zeros(0, np.int64), np.zeros(0, np.float32)
         pictures = self._select(parsed).pictures
         hits = Ranking(vectors, question, pictures).hits(pictures)
-        return np.array([it.picture for it in hits], np.int64), np.array(
-            [it.score for it in hits], np.float32
-        )
+        scores = np.array([it.score for it in hits], np.float32)
+        return np.array([it.picture for it in hits], np.int64), scores
 
     def score_with(self, profile: Profile) -> None:
         if vectors := self._active_vectors():

@@ -35,14 +35,13 @@ class Ranking:
         self._exact: dict[int, float] = {}
         self._candidates = pictures
         self._estimates: Floats | None = None
+        self._first_depth = len(pictures)
         if len(pictures) > search_cache.SMALLEST_CACHED:
             cached, evidence = vectors.estimate(question.terms)
             allowed = np.isin(cached, pictures, kind="table")
             estimates = question.scores(evidence)[allowed]
             order = np.argsort(-estimates)
             self._candidates, self._estimates = cached[allowed][order], estimates[order]
-        self._first_depth = len(pictures)
-        if self._estimates is not None:
             self._first_depth = _SCORED_FIRST + int(len(pictures) * _SHARE_SCORED_FIRST)
 
     @functools.cached_property

@@ -58,6 +58,14 @@ def test_every_method_finds_a_photo_by_itself(lare, sample_photos, method, crops
     assert len(answers(lare("show", photo, "--json"))[0]["regions"]) == crops
 
 
+def test_an_offline_photo_can_be_the_example(lare, sample_photos):
+    photo = sample_photos.resolve() / "rocket.jpg"
+    sample_photos.rename(sample_photos.with_name("unplugged"))
+    lare("index")
+    best = answers(lare("search", "--like", photo, "--all", "--json"))[0]["results"][0]
+    assert (best["path"], best["online"]) == (str(photo), False)
+
+
 def test_wrong_usage_names_its_cause(lare, sample_photos):
     like = "--like", sample_photos / "cat.jpg"
     for arguments, cause in (

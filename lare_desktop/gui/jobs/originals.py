@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import os
 import pickle
-import tempfile
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -31,21 +30,20 @@ def render(tile: Tile, region: Box, longest: int) -> bytes:
 
 
 def example_from_file(path: Path, box: Box | None = None) -> tuple[bytes, bytes]:
-    """The pickled Example, and a small JPEG of what it shows."""
-    from lare_desktop.photos.decode import INDEX_SIDE, decode
-
-    preview = decode(path, INDEX_SIDE).crop_jpeg(box or WHOLE, _PREVIEW_SIDE)
-    return pickle.dumps(library().encode_example(path, box)), preview
+    return _example(path, box, shown=path)
 
 
 def example_from_library(tile: Tile, box: Box | None) -> tuple[bytes, bytes]:
-    """The thumbnail stands in for an original whose drive is away."""
-    if tile.online:
-        return example_from_file(Path(tile.path), box)
-    with tempfile.TemporaryDirectory() as folder:
-        stand_in = Path(folder, "thumbnail.jpg")
-        stand_in.write_bytes(library().thumbnail(tile.picture) or b"")
-        return example_from_file(stand_in, box)
+    path = Path(tile.path)
+    return _example(path, box, path if tile.online else library().thumbnail(tile.picture) or b"")
+
+
+def _example(path: Path, box: Box | None, shown: Path | bytes) -> tuple[bytes, bytes]:
+    """The pickled Example, and a small JPEG of what it shows."""
+    from lare_desktop.photos.decode import INDEX_SIDE, decode
+
+    preview = decode(shown, INDEX_SIDE).crop_jpeg(box or WHOLE, _PREVIEW_SIDE)
+    return pickle.dumps(library().encode_example(path, box)), preview
 
 
 @lru_cache(maxsize=1)
