@@ -193,6 +193,6 @@ def test_photos_are_copied_where_links_are_not_allowed(
 
 def test_only_models_need_the_extra(build, labels, monkeypatch):
     monkeypatch.setattr(extra, "find_spec", lambda _: None)
-    with pytest.raises(LareError, match=r"lare-desktop\[eval\]"):
+    with pytest.raises(LareError, match=r"pip install '\.\[eval\]"):
         build()
     assert build(labels=labels).captions == 2
