@@ -32,7 +32,7 @@ def worker_count() -> int:
 
 
 class PhotoEncoder:
-    """Call it from `workers` threads at once, each with a photo of its own."""
+    """Call it from `worker_count()` threads at once, each with a photo of its own."""
 
     def __init__(self, profile: Profile, device: str) -> None:
         from scipy import ndimage  # noqa: F401 (loaded with the model, not while photos wait)
@@ -46,7 +46,6 @@ class PhotoEncoder:
         self._codec = Codec(self._recipe, self._calibration)
         self._size = read_facts(model).image_size
         self.device = choose_device(device)
-        self.workers = worker_count()
         self.crop_side = math.ceil(self._size / self._recipe.window)
         self._tower = self._first_tower = load_image_tower(model, self.device)
         if self._recipe.exact:
@@ -64,7 +63,7 @@ class PhotoEncoder:
                 crops += [
                     box.within(part) for box in choose_windows(need, self._size, recipe, count)
                 ]
-        whole = unit(np.sum([it.whole for it in encodings], axis=0))
+        whole = _whole_of(encodings)
         regions = Regions(whole[None], np.array([WHOLE], np.float32))
         if recipe.regions:
             regions = self._select(parts, encodings, None)
@@ -90,7 +89,7 @@ class PhotoEncoder:
             patch = pooled(smoothed(View(around, encoding.patches)), box)
             return Example(example_vector(patch, self._calibration), True, self._fingerprint)
         images = [self._image(photo, part) for part in ([box] if box else tiles(*photo.size))]
-        whole = unit(np.sum([it.whole for it in self._tower.encode(images, whole=True)], axis=0))
+        whole = _whole_of(self._tower.encode(images, whole=True))
         return Example(whole, False, self._fingerprint)
 
     def _image(self, photo: Photo, box: Box) -> Pixels:
@@ -107,3 +106,8 @@ class PhotoEncoder:
     ) -> PhotoVectors:
         packed = self._codec.pack(regions, self._calibration.hubness(whole), refined)
         return PhotoVectors(whole, packed, crops, refined)
+
+
+def _whole_of(parts: list[Encoding]) -> Floats:
+    """A panorama's vector is the mean of its tiles'."""
+    return unit(np.sum([it.whole for it in parts], axis=0))
