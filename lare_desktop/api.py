@@ -11,13 +11,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, Self, TypeVar
 
+from lare_desktop.core.arrays import Floats
 from lare_desktop.core.errors import LareError, ModelError, PhotoError, UsageError
 from lare_desktop.core.geometry import Box
 from lare_desktop.core.paths import default_library
+from lare_desktop.core.profile import Profile
 from lare_desktop.core.results import Example, Result, Timeline
 from lare_desktop.core.settings import Settings
 from lare_desktop.core.status import FolderStatus, IndexRun, PhotoInfo, Progress, Status
-from lare_desktop.core.vectors import Floats, Profile
 from lare_desktop.store import database, folders, profiles, queue, reports, state
 
 if TYPE_CHECKING:
@@ -25,10 +26,10 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from lare_desktop.core.results import Facets
-    from lare_desktop.indexing.encoder import PhotoEncoder
-    from lare_desktop.indexing.handle import Indexer
+    from lare_desktop.indexing.client import Indexer
+    from lare_desktop.models.run.photo_encoder import PhotoEncoder
     from lare_desktop.search.engine import Searcher
-    from lare_desktop.search.suggestions import Suggestion
+    from lare_desktop.search.query.suggestions import Suggestion
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -129,7 +130,7 @@ class Library:
     @_explained
     def encode_example(self, image: Path, box: Box | None = None) -> Example:
         """Makes a query of any photo, or of a box on it. Loads the image tower in this process."""
-        from lare_desktop.indexing.encoder import PhotoEncoder
+        from lare_desktop.models.run.photo_encoder import PhotoEncoder
         from lare_desktop.photos.decode import decode
 
         stored = profiles.active_profile(self._db)
@@ -182,7 +183,7 @@ class Library:
 
     @_explained
     def status(self) -> Status:
-        from lare_desktop.indexing.status import library_status
+        from lare_desktop.library.status import library_status
 
         return library_status(self._db, self.folder)
 
@@ -190,21 +191,21 @@ class Library:
 
     @_explained
     def settings(self) -> Settings:
-        from lare_desktop.indexing.settings import load_settings
+        from lare_desktop.store.state import load_settings
 
         return load_settings(self._db)
 
     @_explained
     def configure(self, /, **changes: Any) -> None:
         """Changes any fields of Settings. A new model or method starts a switch."""
-        from lare_desktop.indexing.settings import change_settings
+        from lare_desktop.library.settings import change_settings
 
         change_settings(self._writable(), **changes)
 
     @_explained
     def switch_estimate(self, model: str, method: str) -> float:
         """The seconds that indexing everything with this model and method would take."""
-        from lare_desktop.indexing.pace import switch_seconds
+        from lare_desktop.indexing.estimates import switch_seconds
 
         return switch_seconds(self._db, model, method)
 
@@ -221,7 +222,7 @@ class Library:
 
     @_explained
     def add_folder(self, path: Path | str) -> None:
-        from lare_desktop.indexing.folders import add_folder
+        from lare_desktop.library.folders import add_folder
 
         add_folder(self._writable(), path)
 
@@ -232,7 +233,7 @@ class Library:
 
     @_explained
     def relocate_folder(self, old: Path | str, new: Path | str) -> None:
-        from lare_desktop.indexing.folders import existing_folder
+        from lare_desktop.library.folders import existing_folder
 
         folders.relocate_folder(self._writable(), self._watched_name(old), existing_folder(new))
 
@@ -248,7 +249,7 @@ class Library:
         self, *, watch: bool, quick: bool = False, obey_battery: bool = False
     ) -> "Indexer":
         """Returns at once. The indexer never downloads: it waits for a missing model."""
-        from lare_desktop.indexing.handle import Indexer, Options
+        from lare_desktop.indexing.client import Indexer, Options
 
         self._writable()
         self._indexer = Indexer(Options(self.folder, watch, quick, obey_battery))
@@ -259,7 +260,7 @@ class Library:
         self, *, quick: bool = False, report: Callable[[Progress], None] | None = None
     ) -> IndexRun:
         """Brings every folder up to date, and returns when that is done."""
-        from lare_desktop.indexing.handle import Options, index_and_wait
+        from lare_desktop.indexing.client import Options, index_and_wait
         from lare_desktop.models.install import is_installed
 
         def poll() -> None:
@@ -279,7 +280,7 @@ class Library:
     @_explained
     def progress(self) -> Progress:
         """What the indexer is doing, whichever program started it. Cheap enough to poll."""
-        from lare_desktop.indexing.handle import is_indexer_running
+        from lare_desktop.indexing.client import is_indexer_running
 
         published = state.read_progress(self._db)
         if is_indexer_running(self.folder):
@@ -297,7 +298,7 @@ class Library:
         queue.retry_failures(self._writable(), final_ones_too=True)
 
     def _watched_name(self, path: Path | str) -> str:
-        from lare_desktop.indexing.folders import watched_name
+        from lare_desktop.library.folders import watched_name
 
         return watched_name(self._db, path)
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from lare_desktop.core.paths import models_folder
-from lare_desktop.models.catalogue import DEFAULT_MODEL
+from lare_desktop.core.settings import DEFAULT_MODEL
 from lare_desktop.models.install import add_from_folder, install
 from tests.tiny_models import TINY_CLIP, write_model
 

@@ -53,7 +53,7 @@ def write_model(folder, settings, seed=0):
     import torch
     from safetensors.torch import save_file
 
-    from lare_desktop.models.networks import build_open_clip
+    from lare_desktop.models.export.networks import build_open_clip
 
     folder.mkdir(parents=True)
     torch.manual_seed(seed)

@@ -34,7 +34,7 @@ def bench(
 ) -> None:
     """Measure speed, memory and disk use. Your library and photos are only read."""
     from lare_desktop.evaluation.bench.runner import Bench
-    from lare_desktop.indexing.folders import existing_folder
+    from lare_desktop.library.folders import existing_folder
 
     parts = parts or [it for it in _PARTS[:-1] if folder or it not in _NEED_PHOTOS]
     if unknown := set(parts) - set(_PARTS):
@@ -60,7 +60,7 @@ def bench(
 
 
 def _window(library: Path) -> dict[str, Any]:
-    from lare_desktop.gui.benchmark import measure
+    from lare_desktop.evaluation.bench.window import measure
 
     return measure([str(library)])
 

@@ -26,8 +26,8 @@ def calibrate(
 ) -> None:
     """Measure a model's score scales, match cut-off and attention layer."""
     from lare_desktop.evaluation.calibrate import Calibrator, choose_photos
-    from lare_desktop.indexing.folders import existing_folder
-    from lare_desktop.indexing.settings import check_changes
+    from lare_desktop.library.folders import existing_folder
+    from lare_desktop.library.settings import check_changes
     from lare_desktop.models import calibrations
     from lare_desktop.models.catalogue import find_model
 

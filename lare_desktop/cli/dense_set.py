@@ -9,7 +9,7 @@ from lare_desktop.cli.output import JsonOption, counted, print_json, print_table
 from lare_desktop.cli.steps import show_steps
 
 if TYPE_CHECKING:
-    from lare_desktop.evaluation.dense_set_builder import Outcome
+    from lare_desktop.evaluation.dense_set.builder import Outcome
 
 WorkOption = Annotated[
     Path | None,
@@ -62,10 +62,10 @@ def dense_set(
 ) -> None:
     """Build a Dense-Set: the crowded photos of a folder, captioned by their overlooked objects."""
     from lare_desktop.core.errors import LareError
-    from lare_desktop.evaluation.dense_set import DEFAULT_PROMPT, Rules
-    from lare_desktop.evaluation.dense_set_builder import DenseSetBuilder, Sources
+    from lare_desktop.evaluation.dense_set.builder import DenseSetBuilder, Sources
+    from lare_desktop.evaluation.dense_set.rules import DEFAULT_PROMPT, Rules
     from lare_desktop.evaluation.workspace import Workspace
-    from lare_desktop.models.captioner import DEFAULT_CAPTIONER
+    from lare_desktop.models.dense_set.captioner import DEFAULT_CAPTIONER
 
     rules = Rules(top, largest, tuple(prompt or [DEFAULT_PROMPT]))
     caption_model = {"templates": None, "blip2": DEFAULT_CAPTIONER}.get(captioner, captioner)

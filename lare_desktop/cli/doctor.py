@@ -22,7 +22,7 @@ def doctor(
 ) -> None:
     """Check the library, the model, the device and the decoders, and rebuild the caches."""
     from lare_desktop.core.logs import log_folder
-    from lare_desktop.indexing.doctor import examine
+    from lare_desktop.library.doctor import examine
 
     if salvage:
         _salvage(ctx.obj, salvage.absolute(), as_json)

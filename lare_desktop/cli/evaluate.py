@@ -78,13 +78,14 @@ def evaluate(
 
     extra.require("matplotlib", "jinja2")
 
+    from lare_desktop.core.settings import DEFAULT_MODEL
     from lare_desktop.evaluation import runner
-    from lare_desktop.evaluation.photo_set import load_sets
-    from lare_desktop.evaluation.report import write_report
-    from lare_desktop.evaluation.tables import read_translations
+    from lare_desktop.evaluation.report.html import write_report
+    from lare_desktop.evaluation.sets.photo_set import load_sets
+    from lare_desktop.evaluation.sets.tables import read_translations
     from lare_desktop.evaluation.variants import list_variants
     from lare_desktop.evaluation.workspace import Workspace
-    from lare_desktop.models.catalogue import DEFAULT_MODEL, find_model
+    from lare_desktop.models.catalogue import find_model
 
     # Whatever can be wrong with the request is found before the hours of encoding.
     models = [find_model(name).id for name in model or [DEFAULT_MODEL]]
@@ -123,7 +124,7 @@ def evaluate(
 
 
 def _print(rows: "list[Row]") -> None:
-    from lare_desktop.evaluation import summary
+    from lare_desktop.evaluation.report import summary
 
     tables = [
         table._replace(title=f"{name}. {table.title}")

@@ -104,7 +104,7 @@ def resume(ctx: typer.Context) -> None:
 
 
 def existing_folders(paths: list[Path] | None) -> list[Path]:
-    from lare_desktop.indexing.folders import existing_folder
+    from lare_desktop.library.folders import existing_folder
 
     return [Path(existing_folder(path)) for path in paths or ()]
 

@@ -133,9 +133,8 @@ def main() -> None:
 def _run_if_child() -> None:
     import multiprocessing
 
-    from lare_desktop.core.processes import CHILD_FLAG
-    from lare_desktop.indexing.__main__ import run_child
+    from lare_desktop.core.processes import CHILD_FLAG, run_child
 
     multiprocessing.freeze_support()
     if sys.argv[1:2] == [CHILD_FLAG]:
-        run_child(sys.argv[2])
+        run_child()

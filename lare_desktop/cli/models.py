@@ -78,7 +78,7 @@ def add(
     folder: Annotated[Path, typer.Argument(help="An open_clip model's files.")],
 ) -> None:
     """Install a model from a folder, with no network."""
-    from lare_desktop.indexing.folders import existing_folder
+    from lare_desktop.library.folders import existing_folder
     from lare_desktop.models.install import add_from_folder
 
     source = Path(existing_folder(folder))
@@ -119,7 +119,7 @@ def remove(
 
 def choose(library: "Library", **choices: str | None) -> None:
     """Changes the settings given, but only once they are known to work on this machine."""
-    from lare_desktop.indexing.settings import check_changes
+    from lare_desktop.library.settings import check_changes
     from lare_desktop.models.devices import choose_device
 
     changes = {name: choice for name, choice in choices.items() if choice is not None}

@@ -82,7 +82,7 @@ def search(
 
 def _read_queries(file: Path) -> list[str]:
     from lare_desktop.core.text import read_text
-    from lare_desktop.search.query import parse
+    from lare_desktop.search.query.parsing import parse
 
     queries = read_text(file).splitlines()
     for number, query in enumerate(queries, 1):

@@ -6,18 +6,20 @@ with multiprocessing, the parent's main script is not run again, so it needs no 
 
 import os
 import pickle
+import pkgutil
 import signal
 import subprocess
 import sys
 import threading
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from queue import SimpleQueue
-from typing import IO, Any, Literal
+from typing import IO, Any, NoReturn
 
 CHILD_FLAG = "--lare-child"  # how a frozen program is told to be one of its own children
-Role = Literal["indexer", "worker", "installer"]
+_CHILD_PROGRAM = f"from {__name__} import run_child; run_child()"
 
 
 @dataclass(frozen=True)
@@ -28,15 +30,19 @@ class Ended:
 
 
 class Child:
-    """The parent's end. `receive` and `complaint` (each line of stderr) run on other threads."""
+    """The parent's end. `receive` and `complaint` (each line of stderr) run on other threads.
+
+    `main` is `module:function`, by name so that the parent need not import what the child runs.
+    The function is given the child's end, a `Parent`.
+    """
 
     def __init__(
-        self, role: Role, receive: Callable[[Any], object], complaint: Callable[[str], object]
+        self, main: str, receive: Callable[[Any], object], complaint: Callable[[str], object]
     ) -> None:
         frozen = getattr(sys, "frozen", False)
-        entry = [CHILD_FLAG] if frozen else ["-P", "-m", "lare_desktop.indexing"]
+        entry = [CHILD_FLAG] if frozen else ["-P", "-c", _CHILD_PROGRAM]
         self._process = subprocess.Popen(
-            [sys.executable, *entry, role],
+            [sys.executable, *entry, main],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -108,6 +114,19 @@ class Parent:
         with self._sending, suppress(OSError):  # `gone` deals with a parent that has ended
             self._output.write(data)
             self._output.flush()
+
+
+def run_child() -> NoReturn:
+    """Where every child starts. Its last argument names its main function."""
+    parent = Parent()
+    status = 1
+    try:
+        pkgutil.resolve_name(sys.argv[-1])(parent)
+        status = 0
+    except Exception:  # noqa: BLE001 (the parent logs what is printed)
+        traceback.print_exc()
+    finally:
+        os._exit(status)  # without waiting for threads, which a dead drive can hold for ever
 
 
 def _read_messages(stream: IO[bytes], receive: Callable[[Any], object]) -> None:

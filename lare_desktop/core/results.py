@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from lare_desktop.core.arrays import Floats
 from lare_desktop.core.geometry import Box
-from lare_desktop.core.vectors import Floats
 
 
 @dataclass(frozen=True)

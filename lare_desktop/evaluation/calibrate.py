@@ -9,12 +9,11 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from lare_desktop.core.arrays import Pixels
 from lare_desktop.core.errors import PhotoError, UsageError
 from lare_desktop.core.geometry import WHOLE, Box
 from lare_desktop.core.paths import data_folder
-from lare_desktop.core.vectors import Pixels
-from lare_desktop.evaluation.photo_set import load_set, photo_names
-from lare_desktop.indexing.encoder import worker_count
+from lare_desktop.evaluation.sets.photo_set import load_set, photo_names
 from lare_desktop.method.calibration import Calibration
 from lare_desktop.method.fitting import SamplePhoto, fit_calibration
 from lare_desktop.method.recipes import RECIPES, Recipe
@@ -22,9 +21,9 @@ from lare_desktop.method.regions import View, smoothed
 from lare_desktop.method.windows import choose_windows, overlooked
 from lare_desktop.models.calibrations import encode_banks
 from lare_desktop.models.catalogue import ModelSpec
-from lare_desktop.models.devices import choose_device
-from lare_desktop.models.image_tower import Encoding, load_image_tower
+from lare_desktop.models.devices import choose_device, worker_count
 from lare_desktop.models.prepared import read_facts
+from lare_desktop.models.run.image_tower import Encoding, load_image_tower
 from lare_desktop.photos.decode import decode
 
 _T = TypeVar("_T")

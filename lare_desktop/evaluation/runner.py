@@ -10,13 +10,13 @@ from lare_desktop import __version__
 from lare_desktop.api import Library
 from lare_desktop.core.errors import LareError, UsageError
 from lare_desktop.core.status import Progress as IndexerProgress
-from lare_desktop.evaluation import measures
-from lare_desktop.evaluation.indexed_set import IndexedSet, link_photos
-from lare_desktop.evaluation.measures import Measure, Measured
-from lare_desktop.evaluation.photo_set import PhotoSet
+from lare_desktop.evaluation.measures import retrieval
+from lare_desktop.evaluation.measures.retrieval import Measure, Measured
+from lare_desktop.evaluation.sets.indexed_set import IndexedSet, link_photos
+from lare_desktop.evaluation.sets.photo_set import PhotoSet
 from lare_desktop.evaluation.variants import Variant
 from lare_desktop.evaluation.workspace import Progress, Workspace, digest, stamp, track
-from lare_desktop.indexing.settings import check_changes
+from lare_desktop.library.settings import check_changes
 
 
 @dataclass(frozen=True)
@@ -51,22 +51,22 @@ class Row:
 def plan(photo_set: PhotoSet, options: Options) -> list[Measure]:
     """What can be measured on this set, of what the options ask for."""
     planned: list[Measure] = []
-    classes = measures.classes_of(photo_set.photos)
+    classes = retrieval.classes_of(photo_set.photos)
     if classes:
-        planned.append(measures.ObjectMeasure(classes, options.seed))
+        planned.append(retrieval.ObjectMeasure(classes, options.seed))
     for kind, captions in photo_set.captions.items():
         if captions and not options.objects_only:
-            planned.append(measures.CaptionMeasure(kind, captions, options.seed))
+            planned.append(retrieval.CaptionMeasure(kind, captions, options.seed))
             if options.csls:
-                planned.append(measures.CslsMeasure(kind, captions, options.seed))
+                planned.append(retrieval.CslsMeasure(kind, captions, options.seed))
     if classes and options.region_queries:
-        planned.append(measures.RegionMeasure(classes, options.region_queries, options.seed))
+        planned.append(retrieval.RegionMeasure(classes, options.region_queries, options.seed))
     if options.translations:
-        planned.append(measures.TranslationMeasure(options.translations))
+        planned.append(retrieval.TranslationMeasure(options.translations))
     if not planned:
         raise UsageError(
             f"There is nothing to measure in {photo_set.name}: no captions to search for, and no "
-            f"class labelled in {measures.FEWEST_PHOTOS} photos or more."
+            f"class labelled in {retrieval.FEWEST_PHOTOS} photos or more."
         )
     return planned
 

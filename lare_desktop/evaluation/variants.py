@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from lare_desktop.core.errors import UsageError
-from lare_desktop.core.vectors import Profile
-from lare_desktop.indexing.settings import check_changes
+from lare_desktop.core.profile import Profile
+from lare_desktop.library.settings import check_changes
 from lare_desktop.method.recipes import SCORING_FIELDS, Recipe
 from lare_desktop.models.profiles import new_profile
 

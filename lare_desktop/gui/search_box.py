@@ -21,10 +21,10 @@ from lare_desktop.gui.notices import Notices
 from lare_desktop.gui.preferences import Preferences
 from lare_desktop.gui.tiles import Tile
 from lare_desktop.gui.view_model import Record, ViewModel, shown
-from lare_desktop.search.query import Query, new_filter, parse, unparse
+from lare_desktop.search.query.parsing import Query, new_filter, parse, unparse
 
 if TYPE_CHECKING:
-    from lare_desktop.search.suggestions import Suggestion
+    from lare_desktop.search.query.suggestions import Suggestion
 
 _TYPING_MILLISECONDS = 110
 _COMPLAINT_MILLISECONDS = 900

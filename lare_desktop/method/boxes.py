@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from lare_desktop.core.arrays import Floats
 from lare_desktop.core.geometry import WHOLE, Box
-from lare_desktop.core.vectors import Floats
 
 _TEMPERATURE = 0.6  # in spreads
 _NEGLIGIBLE = 0.01  # of the best region's weight

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lare_desktop.core.vectors import Floats
+from lare_desktop.core.arrays import Floats
 from lare_desktop.method.cut_off import Tail
 
 _BANKS = ("captions", "things")

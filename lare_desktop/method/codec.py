@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from lare_desktop.core.vectors import Floats
+from lare_desktop.core.arrays import Floats
 from lare_desktop.method.calibration import Calibration
 from lare_desktop.method.recipes import Recipe
 from lare_desktop.method.regions import Regions

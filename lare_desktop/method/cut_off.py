@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lare_desktop.core.vectors import Floats
+from lare_desktop.core.arrays import Floats
 
 _TAIL_SHARE = 0.03
 _USUAL_LIBRARY = 350  # photos; at this size, seven absent things in eight find no match

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 
-from lare_desktop.core.vectors import Profile
+from lare_desktop.core.profile import Profile
 from lare_desktop.method.calibration import Calibration
 from lare_desktop.method.recipes import Recipe
 

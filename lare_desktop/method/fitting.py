@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lare_desktop.core.vectors import Floats
+from lare_desktop.core.arrays import Floats
 from lare_desktop.method.calibration import Calibration
 from lare_desktop.method.cut_off import Tail
 from lare_desktop.method.recipes import RECIPES

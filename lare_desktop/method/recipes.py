@@ -40,7 +40,6 @@ RECIPES = {
     "thorough": Recipe(crops=12, window=80 / 224, overlap=0.25, regions=128),
 }
 METHODS = tuple(RECIPES)
-DEFAULT_METHOD = "lare"
 SCORING_FIELDS = frozenset({"tau"})  # changing these needs no new vectors
 
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lare_desktop.core.arrays import Floats
 from lare_desktop.core.geometry import Box
-from lare_desktop.core.vectors import Floats
 from lare_desktop.method.calibration import Calibration
 
 _SMOOTHING = 0.55  # in patches

@@ -11,7 +11,7 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
-from lare_desktop.core.vectors import Floats
+from lare_desktop.core.arrays import Floats
 
 Words = NDArray[np.uint64]
 REGIONS_PER_WORD = 64

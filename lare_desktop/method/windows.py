@@ -5,8 +5,8 @@ import zlib
 
 import numpy as np
 
+from lare_desktop.core.arrays import Floats, Pixels
 from lare_desktop.core.geometry import WHOLE, Box
-from lare_desktop.core.vectors import Floats, Pixels
 from lare_desktop.method.recipes import Recipe
 
 _PANORAMA_ASPECT = 2.5

@@ -46,7 +46,7 @@ def ensure_calibration(model: ModelSpec) -> Path:
 
 def encode_banks(model: ModelSpec, step: int = 1) -> Banks:
     """With a `step`, only every so many captions and things."""
-    from lare_desktop.models.text_tower import text_tower
+    from lare_desktop.models.run.text_tower import text_tower
 
     tower = text_tower(model)
     texts = bank("captions")[::step], bank("things")[::step], bank("rarities")
@@ -55,7 +55,7 @@ def encode_banks(model: ModelSpec, step: int = 1) -> Banks:
 
 def _rough_calibration(model: ModelSpec) -> Calibration:
     """From a part of the banks and parts of the sample photos, so that any model works at once."""
-    from lare_desktop.models.image_tower import load_image_tower
+    from lare_desktop.models.run.image_tower import load_image_tower
 
     size = read_facts(model).image_size
     tower = load_image_tower(model, "cpu")

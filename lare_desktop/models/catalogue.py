@@ -8,8 +8,6 @@ from pathlib import Path
 from lare_desktop.core.errors import UsageError
 from lare_desktop.core.paths import models_folder
 
-DEFAULT_MODEL = "siglip2-b16"
-
 CONFIG_FILE = "open_clip_config.json"
 TOKENIZER_FILE = "tokenizer.json"
 WEIGHTS_FILE = "open_clip_model.safetensors"

@@ -1,12 +1,20 @@
 """Choosing where the image tower runs."""
 
 import ctypes
+import os
 import platform
 import sys
 
 from lare_desktop.core.errors import ModelError
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
+_MOST_WORKERS = 16  # each holds a decoded photo, and more only wait for the interpreter lock
+
+
+def worker_count() -> int:
+    """A thread for each core that we may use. On a GPU, their images are batched."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_WORKERS)
 
 
 def choose_device(wanted: str) -> str:

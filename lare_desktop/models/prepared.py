@@ -7,8 +7,8 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from lare_desktop.core.arrays import Floats
 from lare_desktop.core.errors import ModelError
-from lare_desktop.core.vectors import Floats
 from lare_desktop.models.catalogue import ModelSpec
 
 FORMAT = 1  # raise it when the files change, and models are prepared again from their weights

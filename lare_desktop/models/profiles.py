@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from lare_desktop.core.errors import ModelError, UsageError
-from lare_desktop.core.vectors import Profile
+from lare_desktop.core.profile import Profile
 from lare_desktop.method.definition import Definition
 from lare_desktop.method.recipes import RECIPES
 from lare_desktop.models.calibrations import load_calibration

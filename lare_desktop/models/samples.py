@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from lare_desktop.core.arrays import Pixels
 from lare_desktop.core.paths import shipped
-from lare_desktop.core.vectors import Pixels
 
 SAMPLE_TEXTS = ("a dog", "children playing in a garden on a sunny day", "ein alter mann mit hut")
 

@@ -10,10 +10,11 @@ from PIL import Image
 from lare_desktop.core.errors import PhotoError
 from lare_desktop.core.formats import MAX_PIXELS
 from lare_desktop.core.metadata import Metadata
-from lare_desktop.photos import colour, readers
+from lare_desktop.photos import colour
+from lare_desktop.photos.formats import readers
+from lare_desktop.photos.formats.stored import Raster, Stored
 from lare_desktop.photos.memory import TOO_LARGE, Request
 from lare_desktop.photos.photo import Photo
-from lare_desktop.photos.stored import Raster, Stored
 
 __all__ = ["INDEX_SIDE", "Photo", "decode"]
 

@@ -7,9 +7,9 @@ import math
 import numpy as np
 from PIL import Image
 
+from lare_desktop.core.arrays import Pixels
 from lare_desktop.core.geometry import Box
 from lare_desktop.core.metadata import Metadata
-from lare_desktop.core.vectors import Pixels
 
 _THUMBNAIL_PIXELS = 480 * 360
 _THUMBNAIL_QUALITY = 65

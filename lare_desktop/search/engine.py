@@ -7,26 +7,27 @@ from typing import Literal
 
 import numpy as np
 
+from lare_desktop.core.arrays import Floats, Ids
 from lare_desktop.core.errors import LareError
 from lare_desktop.core.geometry import Box
+from lare_desktop.core.profile import Profile
 from lare_desktop.core.results import Example, Facets, Result, Timeline
-from lare_desktop.core.vectors import Floats, Profile
 from lare_desktop.method.definition import Definition
 from lare_desktop.method.scoring import PhotoExample, RegionExample, Term, text_term
 from lare_desktop.models.profiles import installed_model
-from lare_desktop.models.text_tower import text_tower
-from lare_desktop.search.highlight import heat_map, highlight
-from lare_desktop.search.query import Query, parse
-from lare_desktop.search.question import Question
-from lare_desktop.search.ranking import Hit, Ranking
-from lare_desktop.search.selection import Selection
-from lare_desktop.search.stacks import companions, copies
-from lare_desktop.search.suggestions import Suggestion, suggest
-from lare_desktop.search.vectors import ProfileVectors
+from lare_desktop.models.run.text_tower import text_tower
+from lare_desktop.search.evidence.candidates import Candidates
+from lare_desktop.search.evidence.criteria import Criteria
+from lare_desktop.search.evidence.measuring import ProfileVectors
+from lare_desktop.search.evidence.ranking import Hit, Ranking
+from lare_desktop.search.query.parsing import Query, parse
+from lare_desktop.search.query.suggestions import Suggestion, suggest
+from lare_desktop.search.results.marks import heat_map, highlight
+from lare_desktop.search.results.stacks import companions, copies
 from lare_desktop.store import search_filters, search_reads
 from lare_desktop.store.database import Database, change_count
 from lare_desktop.store.profiles import active_profile, active_profile_id
-from lare_desktop.store.search_reads import Ids, ShownFile
+from lare_desktop.store.search_reads import ShownFile
 
 _MOST_NEGATIVES = 8
 
@@ -35,7 +36,7 @@ class Searcher:
     def __init__(self, db: Database, library: Path) -> None:
         self._db, self._library = db, library
         self._vectors: ProfileVectors | None = None
-        self._selected: tuple[object, Selection] | None = None
+        self._selected: tuple[object, Candidates] | None = None
 
     def search(
         self,
@@ -48,20 +49,20 @@ class Searcher:
     ) -> Iterator[Result]:
         """Every match, then with `matches_only` off the other photos, nearest first."""
         parsed = parse(query)
-        selection = self._select(parsed)
+        candidates = self._select(parsed)
         vectors = self._active_vectors()
         if vectors is None:
             return
-        question = _question(vectors, parsed, like)
-        ranking = Ranking(vectors, question, selection.pictures) if question else None
+        criteria = _criteria(vectors, parsed, like)
+        ranking = Ranking(vectors, criteria, candidates.pictures) if criteria else None
         seen: set[int] = set()
-        for hit in _hits(ranking, selection, sort, matches_only):
+        for hit in _hits(ranking, candidates, sort, matches_only):
             if hit.picture in seen:
                 continue
-            files = copies(self._db, hit.picture, selection.condition)
+            files = copies(self._db, hit.picture, candidates.condition)
             if not files:  # deleted since the search began
                 continue
-            if stacks and (others := companions(self._db, files[0], selection.condition, vectors)):
+            if stacks and (others := companions(self._db, files[0], candidates.condition, vectors)):
                 files += [it for it in others if it.picture not in seen]
                 if ranking:  # in date order, the best shot may not come first
                     shots = ranking.hits([it.picture for it in files])
@@ -69,17 +70,17 @@ class Searcher:
                     files.sort(key=lambda it: (it.picture != hit.picture, not it.online))
             seen.update(it.picture for it in files)
             match = ranking is None or hit.score >= ranking.cut_off
-            box, scene = highlight(vectors, question, files[0]) if question else (None, False)
+            box, scene = highlight(vectors, criteria, files[0]) if criteria else (None, False)
             for members in [files] if stacks else [[it] for it in files]:
                 yield _result(members, hit.score, match, box, scene)
 
     def scores(self, query: str) -> tuple[Ids, Floats]:
         """Every picture and its exact score."""
         parsed, vectors = parse(query), self._active_vectors()
-        if vectors is None or (question := _question(vectors, parsed, None)) is None:
+        if vectors is None or (criteria := _criteria(vectors, parsed, None)) is None:
             return np.zeros(0, np.int64), np.zeros(0, np.float32)
         pictures = self._select(parsed).pictures
-        hits = Ranking(vectors, question, pictures).hits(pictures)
+        hits = Ranking(vectors, criteria, pictures).hits(pictures)
         scores = np.array([it.score for it in hits], np.float32)
         return np.array([it.picture for it in hits], np.int64), scores
 
@@ -103,8 +104,8 @@ class Searcher:
 
     def heat_map(self, picture: int, query: str, like: Example | None = None) -> Floats | None:
         vectors = self._active_vectors()
-        question = vectors and _question(vectors, parse(query), like)
-        return heat_map(vectors, question, picture) if vectors and question else None
+        criteria = vectors and _criteria(vectors, parse(query), like)
+        return heat_map(vectors, criteria, picture) if vectors and criteria else None
 
     def suggestions(self, query: str) -> list[Suggestion]:
         places, cameras = search_filters.place_names(self._db), search_filters.cameras(self._db)
@@ -123,14 +124,14 @@ class Searcher:
             self._vectors = ProfileVectors(self._db, self._library, stored) if stored else None
         return self._vectors
 
-    def _select(self, query: Query) -> Selection:
+    def _select(self, query: Query) -> Candidates:
         key = query.filters, change_count(self._db)
         if self._selected is None or self._selected[0] != key:
-            self._selected = key, Selection(self._db, query.filters)
+            self._selected = key, Candidates(self._db, query.filters)
         return self._selected[1]
 
 
-def _question(vectors: ProfileVectors, query: Query, like: Example | None) -> Question | None:
+def _criteria(vectors: ProfileVectors, query: Query, like: Example | None) -> Criteria | None:
     """None for a query of filters alone."""
     definition, profile = vectors.definition, vectors.stored.profile
 
@@ -151,16 +152,16 @@ def _question(vectors: ProfileVectors, query: Query, like: Example | None) -> Qu
             wanted.insert(0, RegionExample(like.vector, definition.calibration))
         else:  # last, so that words choose the box
             wanted.append(PhotoExample(like.vector, definition.calibration))
-    return Question(wanted, unwanted) if wanted or unwanted else None
+    return Criteria(wanted, unwanted) if wanted or unwanted else None
 
 
 def _hits(
-    ranking: Ranking | None, selection: Selection, sort: str, matches_only: bool
+    ranking: Ranking | None, candidates: Candidates, sort: str, matches_only: bool
 ) -> Iterator[Hit]:
     if ranking is None:
-        return (Hit(int(picture), 0.0) for picture in selection.newest_pictures)
+        return (Hit(int(picture), 0.0) for picture in candidates.newest_pictures)
     matches = (
-        ranking.matches_among(selection.newest_pictures) if sort == "date" else ranking.matches()
+        ranking.matches_among(candidates.newest_pictures) if sort == "date" else ranking.matches()
     )
     return matches if matches_only else itertools.chain(matches, ranking.by_score())
 

@@ -6,7 +6,7 @@ import time
 from datetime import datetime, timedelta
 
 from lare_desktop.core.metadata import Place
-from lare_desktop.core.vectors import PhotoVectors
+from lare_desktop.core.profile import PhotoVectors
 from lare_desktop.store import tree
 from lare_desktop.store.database import Database, one, value
 from lare_desktop.store.queue import requeue

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lare_desktop.core.vectors import Profile
+from lare_desktop.core.profile import Profile
 from lare_desktop.store.database import Database, one, transaction, value
 from lare_desktop.store.queue import requeue
 

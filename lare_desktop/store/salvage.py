@@ -9,7 +9,7 @@ from typing import Any
 import apsw
 
 from lare_desktop.core.errors import LibraryError, UsageError
-from lare_desktop.core.vectors import Profile
+from lare_desktop.core.profile import Profile
 from lare_desktop.store import database, profiles, queue, vectors
 from lare_desktop.store.database import Database, rows, transaction
 

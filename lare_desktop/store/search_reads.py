@@ -8,16 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from lare_desktop.core.arrays import Floats, Ids
 from lare_desktop.core.results import Facets
-from lare_desktop.core.vectors import Floats
 from lare_desktop.store.database import Database, one, rows
 from lare_desktop.store.photos import EPOCH
 from lare_desktop.store.profiles import StoredProfile, whole_table
 from lare_desktop.store.search_filters import Condition
-
-Ids = NDArray[np.int64]
 
 _MOST_NEIGHBOURS = 500
 _SHOWN_FILES = (

@@ -1,10 +1,11 @@
 """What processes tell each other through the library: settings, requests and progress."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 from lare_desktop.core.errors import LareError
+from lare_desktop.core.settings import Settings
 from lare_desktop.core.status import IndexRun, Progress
 from lare_desktop.store.database import Database, change_count, rows, transaction, value
 
@@ -13,6 +14,17 @@ _UNCLAIMED_ANSWER_SECONDS = 24 * 3600
 
 def read_settings(db: Database) -> dict[str, Any]:
     return {name: json.loads(text) for name, text in rows(db, "SELECT name, value FROM settings")}
+
+
+def load_settings(db: Database) -> Settings:
+    """With the defaults filled in."""
+    names = {field.name for field in fields(Settings)}
+    stored: dict[str, Any] = {
+        name: tuple(setting) if isinstance(setting, list) else setting
+        for name, setting in read_settings(db).items()
+        if name in names
+    }
+    return Settings(**stored)
 
 
 def write_settings(db: Database, **values: Any) -> None:
@@ -49,11 +61,11 @@ def open_requests(db: Database) -> dict[int, bool]:
 
 
 def answer_request(db: Database, request: int, answer: IndexRun | LareError) -> None:
-    fields = {"error": str(answer)} if isinstance(answer, LareError) else asdict(answer)
+    told = {"error": str(answer)} if isinstance(answer, LareError) else asdict(answer)
     with transaction(db, changes_results=False):
         db.execute(
             "UPDATE requests SET answer = ?, answered = unixepoch() WHERE id = ?",
-            (json.dumps(fields), request),
+            (json.dumps(told), request),
         )
 
 
@@ -62,10 +74,10 @@ def read_answer(db: Database, request: int) -> IndexRun | None:
     answer = value(db, "SELECT answer FROM requests WHERE id = ?", request)
     if answer is None:
         return None
-    fields = json.loads(answer)
-    if "error" in fields:
-        raise LareError(fields["error"])
-    return IndexRun(**fields)
+    told = json.loads(answer)
+    if "error" in told:
+        raise LareError(told["error"])
+    return IndexRun(**told)
 
 
 def withdraw_request(db: Database, request: int) -> None:

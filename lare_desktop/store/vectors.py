@@ -6,7 +6,7 @@ import zlib
 import numpy as np
 
 from lare_desktop.core.geometry import Box
-from lare_desktop.core.vectors import PhotoVectors
+from lare_desktop.core.profile import PhotoVectors
 from lare_desktop.store.database import Database, one, value
 from lare_desktop.store.profiles import whole_table
 from lare_desktop.store.queue import requeue

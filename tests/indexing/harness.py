@@ -13,11 +13,11 @@ from PIL import Image
 
 from lare_desktop.api import Library
 from lare_desktop.core.processes import Ended
-from lare_desktop.indexing import pipeline, worker
-from lare_desktop.indexing.encoder import PhotoEncoder
-from lare_desktop.indexing.handle import Options
-from lare_desktop.indexing.messages import Ready
-from lare_desktop.indexing.service import Service
+from lare_desktop.indexing.client import Options
+from lare_desktop.indexing.loop import Loop
+from lare_desktop.indexing.work import supervisor, worker
+from lare_desktop.indexing.work.messages import Ready
+from lare_desktop.models.run.photo_encoder import PhotoEncoder
 from lare_desktop.store import database, profiles, state, vectors
 
 _encoders = {}
@@ -105,7 +105,7 @@ class Rig:
         monkeypatch.setattr(worker, "read_file", self._spy_on_read)
         monkeypatch.setattr(worker, "decode", self._spy_on_decode)
         monkeypatch.setattr(worker, "PhotoEncoder", lambda *args: _SpyEncoder(self, *args))
-        monkeypatch.setattr(pipeline, "Child", lambda _, receive, **__: _Threads(self, receive))
+        monkeypatch.setattr(supervisor, "Child", lambda _, receive, **__: _Threads(self, receive))
 
     def index(self, *folders, quick=False, library=None):
         """As `lare index`. The record of work starts afresh."""
@@ -115,7 +115,7 @@ class Rig:
         self.reads, self.encodes, self.loads = [], [], []
         with closing(database.connect(library.folder)) as db, database.explained(library.folder):
             request = state.add_request(db, quick=quick)
-            Service(db, Options(library.folder, quick=quick)).run()
+            Loop(db, Options(library.folder, quick=quick)).run()
             return state.read_answer(db, request)
 
     @contextmanager
@@ -123,7 +123,7 @@ class Rig:
         for folder in folders:
             self.library.add_folder(folder)
         with closing(database.connect(self.library.folder)) as db:
-            service = Service(db, Options(self.library.folder, watch=True, **options))
+            service = Loop(db, Options(self.library.folder, watch=True, **options))
             thread = threading.Thread(target=service.run)
             thread.start()
             try:

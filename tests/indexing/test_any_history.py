@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from lare_desktop.api import Library
-from lare_desktop.indexing import service, watcher
+from lare_desktop.indexing import loop
+from lare_desktop.indexing.scan import scheduler
 from lare_desktop.store import expiry
 from tests.indexing.harness import Rig, put, query, snapshot
 
@@ -30,8 +31,8 @@ class History(RuleBasedStateMachine):
         super().__init__()
         self.home = Path(tempfile.mkdtemp(dir=parent)).resolve()
         self.patch = pytest.MonkeyPatch()
-        self.patch.setattr(watcher, "QUIET_SECONDS", 0)
-        self.patch.setattr(service, "TICK_SECONDS", 0.02)
+        self.patch.setattr(scheduler, "QUIET_SECONDS", 0)
+        self.patch.setattr(loop, "TICK_SECONDS", 0.02)
         self.rig = Rig(self.home / "library", model, self.patch)
         self.app = ExitStack()
         self.drives = {name: self.home / name for name in ("one", "two")}  # where each is now

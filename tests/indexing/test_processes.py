@@ -20,8 +20,8 @@ KILLS = int(os.environ.get("LARE_TEST_KILLS", "3"))
 # Python runs this at start-up in each child. It notes every encoding, and plants a crash.
 SPY = """
 import os, sys
-if sys.orig_argv[-1] == "worker":
-    from lare_desktop.indexing import worker
+if sys.orig_argv[-1].endswith("run_worker"):
+    from lare_desktop.indexing.work import worker
 
     def noted(stage, encode):
         def spy(self, photo, *first):
@@ -176,7 +176,7 @@ def test_indexing_never_downloads_a_model(library, photos):
 
 
 def test_the_indexer_itself_loads_no_decoder_and_no_network_runtime():
-    code = "import sys, lare_desktop.indexing.service; print(*sys.modules)"
+    code = "import sys, lare_desktop.indexing.loop; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, check=True, text=True
     )

@@ -12,14 +12,14 @@ from hypothesis import strategies as st
 
 from lare_desktop.api import Library
 from lare_desktop.core.metadata import Metadata, Place
+from lare_desktop.core.profile import PhotoVectors
 from lare_desktop.core.results import Example
-from lare_desktop.core.vectors import PhotoVectors
 from lare_desktop.method.codec import Codec
 from lare_desktop.method.definition import Definition
 from lare_desktop.method.regions import Regions, unit
 from lare_desktop.method.scoring import example_vector
 from lare_desktop.models.profiles import new_profile
-from lare_desktop.search import ranking
+from lare_desktop.search.evidence import ranking
 from lare_desktop.store import database, folders, profiles, search_cache
 from lare_desktop.store.photos import add_photo
 from lare_desktop.store.records import Content, FoundFile, Stamp

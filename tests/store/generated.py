@@ -7,7 +7,7 @@ import numpy as np
 
 from lare_desktop.core.geometry import Box
 from lare_desktop.core.metadata import Metadata, Place
-from lare_desktop.core.vectors import PhotoVectors, Profile
+from lare_desktop.core.profile import PhotoVectors, Profile
 from lare_desktop.store import database, folders, photos, profiles
 from lare_desktop.store.records import Content, FoundFile, Stamp
 

@@ -16,9 +16,9 @@ from PIL import Image
 from skimage import data
 
 from lare_desktop.core.metadata import Metadata
-from lare_desktop.indexing.encoder import PhotoEncoder
 from lare_desktop.models.install import add_from_folder
 from lare_desktop.models.profiles import new_profile
+from lare_desktop.models.run.photo_encoder import PhotoEncoder
 from lare_desktop.photos.decode import Photo
 from lare_desktop.store import database, folders, photos, profiles, state
 from lare_desktop.store.records import Content, FoundFile, Stamp

@@ -14,11 +14,11 @@ import numpy as np
 
 from lare_desktop.core.errors import UsageError
 from lare_desktop.core.metadata import Metadata, Place
-from lare_desktop.core.vectors import PhotoVectors
+from lare_desktop.core.profile import PhotoVectors
 from lare_desktop.evaluation.workspace import Progress
 from lare_desktop.method.regions import unit
-from lare_desktop.search.selection import Selection
-from lare_desktop.search.vectors import ProfileVectors
+from lare_desktop.search.evidence.candidates import Candidates
+from lare_desktop.search.evidence.measuring import ProfileVectors
 from lare_desktop.store import database, folders, profiles, reports
 from lare_desktop.store.photos import add_photo
 from lare_desktop.store.records import Content, FoundFile, Stamp
@@ -40,7 +40,7 @@ def generate(source: Path, target: Path, count: int, thumbnails: bool, report: P
     """The photos' files do not exist, as on a drive that has just been unplugged."""
     with closing(database.connect(source)) as real, closing(database.connect(target)) as db:
         original = profiles.active_profile(real)
-        pictures = Selection(real, ()).pictures[:_MOST_SOURCES]
+        pictures = Candidates(real, ()).pictures[:_MOST_SOURCES]
         if original is None or not len(pictures):
             raise UsageError("The benchmark needs some real photos. Name a folder of them.")
         vectors = ProfileVectors(real, source, original)

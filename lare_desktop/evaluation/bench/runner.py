@@ -18,10 +18,10 @@ from lare_desktop.core.geometry import Box
 from lare_desktop.evaluation.bench import searching
 from lare_desktop.evaluation.bench.commands import run_lare
 from lare_desktop.evaluation.bench.generated import generate
-from lare_desktop.evaluation.indexed_set import link_photos
-from lare_desktop.evaluation.photo_set import photo_names
+from lare_desktop.evaluation.bench.rescan import time_rescan
+from lare_desktop.evaluation.sets.indexed_set import link_photos
+from lare_desktop.evaluation.sets.photo_set import photo_names
 from lare_desktop.evaluation.workspace import Progress
-from lare_desktop.indexing.rescan_timing import time_rescan
 from lare_desktop.models.profiles import new_profile
 
 Figures = dict[str, Any]

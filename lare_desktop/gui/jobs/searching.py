@@ -14,7 +14,7 @@ from lare_desktop.gui.tiles import Tile
 
 if TYPE_CHECKING:
     from lare_desktop.core.results import Example, Result
-    from lare_desktop.search.suggestions import Suggestion
+    from lare_desktop.search.query.suggestions import Suggestion
 
 
 @dataclass(frozen=True)

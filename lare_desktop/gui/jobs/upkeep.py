@@ -11,7 +11,7 @@ from lare_desktop.gui.jobs.process import library, until_exit
 if TYPE_CHECKING:
     from lare_desktop.core.settings import Settings
     from lare_desktop.core.status import Progress, Status
-    from lare_desktop.indexing.handle import Indexer
+    from lare_desktop.indexing.client import Indexer
 
 MOST_FAILURES = 1000
 

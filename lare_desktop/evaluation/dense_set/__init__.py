@@ -1,0 +1,1 @@
+"""Building a Dense-Set from any photos."""

@@ -1,0 +1,1 @@
+"""Labelled photo sets, and their files."""

@@ -1,0 +1,1 @@
+"""Finding out which files there are, and when to look again."""

@@ -1,0 +1,1 @@
+"""The worker process, which reads, decodes and analyses, and its supervisor."""

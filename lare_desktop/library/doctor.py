@@ -1,0 +1,98 @@
+"""Checking everything that indexing and searching depend on, and mending what is derived."""
+
+import importlib
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from pathlib import Path
+
+from lare_desktop.core.errors import LareError
+from lare_desktop.core.status import Check
+from lare_desktop.indexing.aftercare import drop_profiles
+from lare_desktop.models import install
+from lare_desktop.models.devices import choose_device
+from lare_desktop.store import database, expiry, folders, profiles, queue, search_cache
+from lare_desktop.store.database import Database
+from lare_desktop.store.state import load_settings
+
+LOW_DISK_BYTES = 200_000_000
+_DECODERS = {
+    "JPEG, PNG and other common formats": "common",
+    "HEIC": "heif",
+    "JPEG XL": "jpeg_xl",
+    "camera RAW": "raw",
+}
+
+
+def examine(library: Path, *, purge: bool = False) -> Iterator[Check]:
+    """With `purge`, also ends the grace period of deleted photos and of former models."""
+    integrity = _check("library", lambda: _integrity(library))
+    yield integrity
+    if integrity.passed:
+        with database.explained(library), closing(database.connect(library)) as db:
+            settings = load_settings(db)
+            yield _check("disk", lambda: _free_space(library))
+            yield _check("folders", lambda: _folders(db))
+            yield _check("model", lambda: _model(settings.model))
+            yield _check("device", lambda: choose_device(settings.device))
+            if purge:
+                yield _check("purge", lambda: _purge(db, library))
+            yield _check("caches", lambda: _rebuild(db, library))
+    yield _check("decoders", _decoders)
+
+
+def _check(subject: str, run: Callable[[], str]) -> Check:
+    try:
+        return Check(subject, True, run())
+    except LareError as error:
+        return Check(subject, False, str(error))
+
+
+def _integrity(library: Path) -> str:
+    with closing(database.connect(library)) as db:
+        database.check_integrity(db, library)
+    return f"whole, format {database.format_version()}"
+
+
+def _free_space(library: Path) -> str:
+    free = shutil.disk_usage(library).free
+    if free < LOW_DISK_BYTES:
+        raise LareError(f"Only {free / 1e6:.0f} MB are free. Each photo takes about 0.05 MB.")
+    return f"{free / 1e9:.1f} GB free"
+
+
+def _folders(db: Database) -> str:
+    watched = folders.list_folders(db)
+    return f"{len(watched)} watched, {sum(not folder.online for folder in watched)} offline"
+
+
+def _model(model: str) -> str:
+    install.verify(model)
+    return f"{model} is complete"
+
+
+def _decoders() -> str:
+    for formats, module in _DECODERS.items():
+        try:
+            importlib.import_module(f"lare_desktop.photos.formats.{module}")
+        except ImportError as error:
+            raise LareError(f"No decoder for {formats}: {error}. Reinstall the app.") from error
+    return "; ".join(_DECODERS)
+
+
+def _purge(db: Database, library: Path) -> str:
+    while expiry.expire_pictures(db, time.time()):
+        pass
+    drop_profiles(db, library, time.time())
+    database.empty_log(db)
+    return "deleted photos and former models are forgotten"
+
+
+def _rebuild(db: Database, library: Path) -> str:
+    with database.transaction(db):
+        queue.requeue(db)
+    if active := profiles.active_profile(db):
+        search_cache.drop_cache(library, active.id)
+        search_cache.update_cache(db, library, active)
+    return "rebuilt"

@@ -1,0 +1,50 @@
+"""The reader for HEIC, HEIF and HIF."""
+
+from dataclasses import replace
+from typing import BinaryIO
+
+import numpy as np
+import pillow_heif
+from pillow_heif.as_plugin import HeifImageFile
+
+from lare_desktop.photos.colour import CodePoints
+from lare_desktop.photos.formats.common import check_extents, describe, peek_header
+from lare_desktop.photos.formats.stored import Raster, Stored
+from lare_desktop.photos.memory import Request, check_pixel_limit
+
+
+def read_heif(file: BinaryIO, request: Request) -> Stored:
+    check_extents(peek_header(file))
+    image = HeifImageFile(file)  # type: ignore[no-untyped-call]
+    check_pixel_limit(image.size)
+    stored = describe(image, "heic")
+    if not stored.colour and (nclx := image.info.get("nclx_profile")):
+        colour = CodePoints(nclx["color_primaries"], nclx["transfer_characteristics"])
+        stored = replace(stored, colour=colour)
+    # libheif applies the container's rotation, which EXIF normally repeats. Some camera apps write
+    # EXIF's alone: that counts if the picture still lies as a sensor does, wider than tall.
+    orientation = image.info["original_orientation"]
+    if orientation not in range(2, 9) or image.width < image.height or _container_turns(file):
+        orientation = 1
+    return replace(stored, raster=_raster(image, file, request), orientation=orientation)
+
+
+def _container_turns(file: BinaryIO) -> bool:
+    file.seek(0)
+    data = file.read()  # Samsung's phones put these boxes after the pixels
+    return b"\0\0\0\x09irot" in data or b"\0\0\0\x09imir" in data
+
+
+def _raster(image: HeifImageFile, file: BinaryIO, request: Request) -> Raster:
+    side = request.short_side
+    # `draft` picks an embedded thumbnail, if one is a true copy and at least that large.
+    if not (side and image.draft(None, (side, side))):
+        request.reserve(image.size, bytes_per_pixel=5 if image.info["bit_depth"] <= 8 else 10)
+        try:
+            whole = pillow_heif.open_heif(file)
+            return np.asarray(whole) if whole.mode == "RGB" else whole.to_pillow()
+        except (EOFError, ValueError, RuntimeError):
+            if not image.draft(None, (1, 1)):  # a damaged file may still have a sound thumbnail
+                raise
+    image.load()  # type: ignore[no-untyped-call]
+    return image

@@ -1,0 +1,1 @@
+"""Place names for positions, with no network."""

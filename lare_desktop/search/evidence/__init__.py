@@ -1,0 +1,1 @@
+"""Gathering the evidence for a query, and ranking by it."""

@@ -1,0 +1,1 @@
+"""From ranked pictures to results: stacks, and marks that show what matched."""
