@@ -1,14 +1,19 @@
 """What a search takes and gives."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
-from lare_desktop.core.arrays import Floats
 from lare_desktop.core.geometry import Box
+
+if TYPE_CHECKING:  # the window uses these types, and starts sooner without NumPy
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from lare_desktop.core.arrays import Floats
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,9 @@ class Result:
     width: int
     height: int
     date: datetime  # the capture time, or else the file's
+    boxes: tuple[Box, ...] = ()  # every place where it matched, best first; `box` is the first
+    why: tuple[str, ...] = ()  # the kinds of evidence that matched, strongest first
+    moment: float | None = None  # seconds into a video
 
 
 @dataclass(frozen=True)

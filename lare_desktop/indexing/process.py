@@ -1,4 +1,4 @@
-"""The indexer process: it waits its turn as the library's writer, and then runs the service."""
+"""The indexer process: it waits its turn as the library's writer, and then runs the main loop."""
 
 import logging
 import os
@@ -52,17 +52,17 @@ def _serve(options: Options, orphaned: threading.Event) -> None:
     log_to_file(options.library, "indexer")
     with closing(connect(options.library)) as db:
         state.publish_progress(db, Progress("scanning"))
-        from lare_desktop.indexing.service import Service  # not needed while only waiting
+        from lare_desktop.indexing.loop import Loop  # not needed while only waiting
 
-        service = Service(db, options)
+        loop = Loop(db, options)
 
         def stop_when_orphaned() -> None:
             orphaned.wait()
-            service.stop()
+            loop.stop()
 
         threading.Thread(target=stop_when_orphaned, daemon=True).start()
         try:
-            service.run()
+            loop.run()
         except Exception:
             log.exception("The indexer stopped")
             raise
