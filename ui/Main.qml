@@ -3,11 +3,12 @@ import QtQuick
 import QtQuick.Templates as T
 import Lare
 import "views"
+import "views/desktop"
 
 T.ApplicationWindow {
     id: window
 
-    readonly property string place: App.shell.fault ? "fault" : App.welcome.needed ? "welcome" : App.viewer.open ? "viewer" : "library"
+    readonly property string place: App.opening.fault ? "fault" : App.welcome.needed ? "welcome" : App.viewer.open ? "viewer" : "library"
     readonly property bool amongPhotos: place === "library" || place === "viewer"
 
     function showSettings(page: string): void {
@@ -23,7 +24,7 @@ T.ApplicationWindow {
     minimumHeight: 480
     title: "LARE"
     color: Theme.canvas
-    onClosing: App.shell.window_closed()
+    onClosing: App.tray.window_closed()
 
     Library {
         id: library
@@ -39,8 +40,8 @@ T.ApplicationWindow {
         anchors.fill: parent
         focus: !library.visible
         source: ({
-                "welcome": "views/Welcome.qml",
-                "viewer": "views/Viewer.qml",
+                "welcome": "views/settings/Welcome.qml",
+                "viewer": "views/viewer/Viewer.qml",
                 "fault": "views/Fault.qml"
             }[window.place] ?? "")
     }
@@ -73,7 +74,7 @@ T.ApplicationWindow {
 
     Loader {
         active: App.notices.question !== ""
-        sourceComponent: Question {
+        sourceComponent: Confirmation {
             visible: true
         }
     }
@@ -126,7 +127,7 @@ T.ApplicationWindow {
     }
     PhotoKey {
         sequence: "Ctrl+N"
-        onActivated: App.settings.choose_folder()
+        onActivated: App.folders.choose()
     }
     Shortcut {
         sequence: "Ctrl+,"
@@ -147,6 +148,6 @@ T.ApplicationWindow {
     Shortcut {
         sequence: "Ctrl+Q"
         context: Qt.ApplicationShortcut
-        onActivated: App.shell.quit()
+        onActivated: App.program.quit()
     }
 }

@@ -3,20 +3,18 @@
 import dataclasses
 import json
 import os
-import re
 import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from lare_desktop.core.text import printable as printable
+
 if TYPE_CHECKING:
     from lare_desktop.api import Library
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
-
-# Control characters, marks that reverse the text, and bytes of a name that are not text.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def open_library(ctx: typer.Context) -> "Library":
@@ -26,11 +24,6 @@ def open_library(ctx: typer.Context) -> "Library":
     library = Library(ctx.obj)
     ctx.call_on_close(library.close)
     return library
-
-
-def printable(value: object) -> str:
-    """One line that cannot steer the terminal."""
-    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), str(value))
 
 
 def say(line: object = "") -> None:

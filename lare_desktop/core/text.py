@@ -1,10 +1,18 @@
-"""Text as people type and save it."""
+"""Text as people type, save and read it."""
 
 import re
 import unicodedata
 from pathlib import Path
 
 from lare_desktop.core.errors import UsageError
+
+# Control characters, marks that reverse the text, and bytes of a name that are not text.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(value: object) -> str:
+    """One line that Qt can hold, and that cannot steer a terminal."""
+    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), str(value))
 
 
 def fold(text: str) -> str:

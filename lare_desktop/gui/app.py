@@ -10,22 +10,22 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from platformdirs import user_cache_path
-
 from lare_desktop.core.errors import LareError
-from lare_desktop.core.paths import APP_NAME, data_folder
-from lare_desktop.gui.system_libraries import check_system_libraries
+from lare_desktop.core.paths import data_folder
+from lare_desktop.gui.desktop.system_libraries import check_system_libraries
 
 if TYPE_CHECKING:
     from lare_desktop.gui.window import Window
 
 
 def run(library: Path, folders: list[Path], hidden: bool = False) -> int:
-    """Runs until the user quits. With `hidden` it starts in the tray, if there is one."""
+    """Runs until the user quits. With `hidden` it starts in the tray, if one comes."""
     with open_window(library, folders) as window:
         if window is None:
             return 0
-        if not (hidden and window.shell.has_tray):
+        if hidden:
+            window.tray.start_hidden()
+        else:
             window.show()
         return _run_event_loop()
 
@@ -56,7 +56,7 @@ def open_window(library: Path, folders: Sequence[Path] = ()) -> "Iterator[Window
     try:
         from PySide6.QtWidgets import QApplication
 
-        from lare_desktop.gui.single_instance import SingleInstance
+        from lare_desktop.gui.desktop.single_instance import SingleInstance
         from lare_desktop.gui.window import Window
     except ImportError as error:
         raise LareError(f"The window cannot load Qt: {error}") from error
@@ -72,7 +72,7 @@ def open_window(library: Path, folders: Sequence[Path] = ()) -> "Iterator[Window
         yield None
         return
     try:
-        window = Window(library, scratch=user_cache_path(APP_NAME, appauthor=False) / name)
+        window = Window(library)
         instance.started_again.connect(window.greet_second_start)
         try:
             window.start(folders)

@@ -17,11 +17,12 @@ if TYPE_CHECKING:
     from lare_desktop.gui.window import Window
 
 _QUERIES = ("a red umbrella", "children on a beach", "bicycle", "a cup on a desk")
-_KEY_SECONDS = 0.14
-_FRAME_SECONDS = 0.016
+_KEY_SECONDS = 0.14  # a quick typist, yet slow enough that every key starts a search
+_FRAME_SECONDS = 0.016  # 60 a second
 _SCROLL_STOPS = 300  # each shows a screenful of photos not seen before
-_SETTLE_SECONDS = 35  # by then the helper that decodes originals has gone
-_IDLE_SECONDS = 20
+_SETTLE_SECONDS = 35  # by then the processes that decode originals have gone
+_IDLE_SECONDS = 20  # many of the window's and the indexer's polls
+_PATIENCE_SECONDS = 45  # reached only when something is wrong
 
 
 def perform(window: Window) -> None:
@@ -39,9 +40,9 @@ def perform(window: Window) -> None:
         cells = [cell for cell in gallery.pool.in_use.values() if cell.tile]
         return bool(cells) and all(cell.thumbnail for cell in cells) and not window.browser.loading
 
-    _wait_for(lambda: filled() or bool(window.shell.fault))
-    if window.shell.fault:
-        raise SystemExit(window.shell.fault)
+    _wait_for(lambda: filled() or bool(window.opening.fault))
+    if window.opening.fault:
+        raise SystemExit(window.opening.fault)
     _report("photos_visible", photos=gallery.count)
 
     with _stalls("typing"):
@@ -109,7 +110,7 @@ def _wait(seconds: float) -> None:
 
 
 def _wait_for(condition: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + 45
+    deadline = time.monotonic() + _PATIENCE_SECONDS
     while not condition():
         if time.monotonic() > deadline:
             raise SystemExit("The window showed no photos. Is the library indexed?")

@@ -1,20 +1,15 @@
-"""Values in the forms that QML shows."""
+"""Values in the forms that QML shows. Real paths never pass through QML."""
 
 import base64
 import os
-import re
 from datetime import datetime
+from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QDateTime, QLocale, QRectF
 
 from lare_desktop.core.geometry import Box
-
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f\u2028\u2029\ud800-\udfff]")
-
-
-def printable(text: str | os.PathLike[str]) -> str:
-    """One line that Qt can hold. Real paths never pass through QML, so nothing is lost by it."""
-    return _UNPRINTABLE.sub(lambda odd: "↵" if odd[0] == "\n" else "\ufffd", os.fspath(text))
+from lare_desktop.core.text import printable
+from lare_desktop.gui.grid.listing import UNDATED
 
 
 def file_name(path: str | os.PathLike[str]) -> str:
@@ -27,8 +22,8 @@ def short_path(path: str | os.PathLike[str]) -> str:
     return printable("~" + os.sep + text[len(home) :] if text.startswith(home) else text)
 
 
-def parent_folder(path: str) -> str:
-    return short_path(os.path.dirname(path))
+def parent_folder(path: Path) -> str:
+    return short_path(path.parent)
 
 
 def rect(box: Box | None) -> QRectF:
@@ -45,8 +40,10 @@ def image_url(data: bytes, kind: str = "jpeg") -> str:
     return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
 
 
-def when(moment: datetime | None, pattern: str = "d MMMM yyyy") -> str:
-    return QLocale().toString(QDateTime(*moment.timetuple()[:6]), pattern) if moment else ""
+def when(moment: datetime, pattern: str = "d MMMM yyyy") -> str:
+    if moment == UNDATED:
+        return ""
+    return QLocale().toString(QDateTime(*moment.timetuple()[:6]), pattern)
 
 
 def number(count: int) -> str:

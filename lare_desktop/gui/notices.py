@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Slot
 
-from lare_desktop.gui.display import printable
+from lare_desktop.core.text import printable
 from lare_desktop.gui.view_model import ViewModel, shown
 
-_GLANCE_MILLISECONDS = 2500
-_MILLISECONDS_PER_LETTER = 60
+_GLANCE_MILLISECONDS = 2500  # to notice that there is a message
+_MILLISECONDS_PER_LETTER = 60  # to read it, at 170 words a minute
 
 
 class Notices(ViewModel):

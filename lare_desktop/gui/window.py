@@ -1,120 +1,127 @@
 """Puts the window together: its view-models, the wiring between them, and the QML."""
 
-import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
 import shiboken6
-from PySide6.QtCore import QObject, QRect, Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtQml import QQmlApplicationEngine
 from PySide6.QtQuick import QQuickWindow
 
 from lare_desktop.core.errors import LareError
 from lare_desktop.core.paths import data_folder, shipped
-from lare_desktop.gui.appearance import dress_application
-from lare_desktop.gui.browser import Browser
-from lare_desktop.gui.exporter import Exporter
-from lare_desktop.gui.file_actions import FileActions
-from lare_desktop.gui.filter_panel import FilterPanel
-from lare_desktop.gui.gallery import Gallery
-from lare_desktop.gui.helper import Helpers
-from lare_desktop.gui.indexing_status import IndexingStatus
-from lare_desktop.gui.jobs import searching
-from lare_desktop.gui.library_settings import LibrarySettings
-from lare_desktop.gui.model_download import ModelDownload
+from lare_desktop.core.window_copies import remove_window_copies, window_copies_folder
+from lare_desktop.gui.desktop.appearance import dress_application
+from lare_desktop.gui.desktop.exporter import Exporter
+from lare_desktop.gui.desktop.file_actions import FileActions
+from lare_desktop.gui.desktop.placement import remember_placement, restore_placement
+from lare_desktop.gui.desktop.program import Program
+from lare_desktop.gui.desktop.tray import Tray
+from lare_desktop.gui.grid.browser import Browser
+from lare_desktop.gui.grid.gallery import Gallery
+from lare_desktop.gui.grid.previews import Previews
 from lare_desktop.gui.notices import Notices
-from lare_desktop.gui.preferences import Preferences
-from lare_desktop.gui.previews import Previews
-from lare_desktop.gui.search_box import SearchBox
-from lare_desktop.gui.shell import Shell
-from lare_desktop.gui.viewer import Viewer
-from lare_desktop.gui.welcome import Welcome
+from lare_desktop.gui.opening import Opening
+from lare_desktop.gui.processes.drives import Drives
+from lare_desktop.gui.processes.processes import Processes
+from lare_desktop.gui.processes.serving import library_call
+from lare_desktop.gui.search.filter_panel import FilterPanel
+from lare_desktop.gui.search.search_box import SearchBox
+from lare_desktop.gui.settings.folders import Folders
+from lare_desktop.gui.settings.indexing_status import IndexingStatus
+from lare_desktop.gui.settings.library_settings import LibrarySettings
+from lare_desktop.gui.settings.model_download import ModelDownload
+from lare_desktop.gui.settings.models import Models
+from lare_desktop.gui.settings.preferences import Preferences
+from lare_desktop.gui.settings.welcome import Welcome
+from lare_desktop.gui.viewer.viewer import Viewer
 
 
 class Window(QObject):
-    """Each public attribute that is a QObject appears in QML as `App.<name>`."""
+    """Each public attribute that App.qml declares appears in QML as `App.<name>`."""
 
-    def __init__(self, library: Path, scratch: Path) -> None:
-        """`scratch` is a folder for this window alone; it is emptied now and removed at the end."""
+    def __init__(self, library: Path) -> None:
         super().__init__()
         dress_application()
-        self._library, self._scratch = library, scratch
-        shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir(mode=0o700, parents=True)
+        self._library = library
+        self._remove_copies()  # those that a killed window left
+        copies = window_copies_folder(library)
         self._answering: tuple[str, str] | None = None
 
-        self.helpers = helpers = Helpers(library)
+        self.processes = processes = Processes(library)
         self.notices = notices = Notices()
+        self.drives = drives = Drives(processes.drives, notices)
         self.preferences = Preferences(data_folder() / "window" / "preferences.ini")
-        previews = Previews(helpers, scratch)
-        self.gallery = gallery = Gallery(helpers, previews, self.preferences)
-        self.browser = Browser(helpers, gallery)
-        self.search = SearchBox(helpers, self.browser, self.preferences, notices)
-        self.filters = FilterPanel(helpers.catalogue)
-        self.viewer = Viewer(helpers, gallery, self.browser, self.search, previews, scratch)
-        self.files = FileActions(gallery, self.search, notices, scratch)
-        self.exporter = Exporter(helpers.export, gallery, notices)
-        self.indexing = IndexingStatus(helpers.catalogue, notices)
+        self.previews = previews = Previews(processes, copies)
+        self.gallery = gallery = Gallery(processes, previews, self.preferences)
+        self.browser = Browser(processes, gallery)
+        self.search = SearchBox(processes, self.browser, self.preferences, notices)
+        self.filters = FilterPanel(processes.library)
+        self.viewer = Viewer(processes, gallery, self.browser, self.search, previews, copies)
+        self.files = FileActions(drives, gallery, self.search, notices, copies)
+        self.exporter = Exporter(processes.export, gallery, notices)
+        self.indexing = IndexingStatus(processes.library, notices)
         self.download = ModelDownload()
-        self.settings = LibrarySettings(helpers.catalogue, self.download, notices)
-        self.welcome = Welcome(self.settings)
-        self.shell = Shell(library, self.settings, notices)
-        previews.setParent(self)
+        self.settings = settings = LibrarySettings(processes.library)
+        self.folders = Folders(processes.library, drives, settings, notices)
+        self.models = Models(processes.library, settings, self.download, notices)
+        self.welcome = Welcome(drives, settings, self.folders, self.models)
+        self.opening = Opening()
+        self.program = Program(library, notices)
+        self.tray = Tray(settings)
 
-        for helper in helpers.all:
-            helper.setParent(self)
-            helper.failed.connect(notices.warn)
+        processes.failed.connect(notices.warn)
         self.indexing.library_changed.connect(self._refresh)
-        self.indexing.state_changed.connect(self.settings.refresh)
-        self.indexing.unreachable.connect(self.shell.show_fault)
-        self.settings.changed.connect(self.indexing.poll)
-        self.settings.loaded.connect(self._follow_model)
+        self.indexing.state_changed.connect(settings.refresh)
+        self.indexing.unreachable.connect(self.opening.show_fault)
+        settings.changed.connect(self.indexing.poll)
+        settings.loaded.connect(self._follow_model)
         self.files.folders_dropped.connect(self._take_dropped_folders)
-        self.shell.summoned.connect(self.show)
-        self.shell.retried.connect(self.start)
+        self.tray.summoned.connect(self.show)
+        self.opening.retried.connect(self.start)
         self.view = self._load_qml()
 
     def start(self, folders: Sequence[Path] = ()) -> None:
         """Opens the library. Pictures come first, and the indexer and the model after them."""
         self.welcome.needed = not (folders or (self._library / "library.sqlite").exists())
-        self.settings.add_folders(folders)
-        self.browser.ask(self.browser.question, ranked=False)
+        self.browser.ask(self.browser.request)
         self.settings.refresh()
+        self.folders.add(folders)
         self.indexing.start()
 
     def show(self) -> None:
         if not self.view.isVisible():
-            self._restore_geometry()
+            restore_placement(self.view, self.preferences)
         self.view.setWindowStates(self.view.windowStates() & ~Qt.WindowState.WindowMinimized)
         self.view.setVisible(True)
         self.view.raise_()
         self.view.requestActivate()
 
     def greet_second_start(self, folders: list[Path]) -> None:
-        self.settings.add_folders(folders)
+        self.folders.add(folders)
         self.show()
 
     def close(self) -> None:
         if self.view.isVisible():
-            self._remember_geometry()
+            remember_placement(self.view, self.preferences)
         self.preferences.save()
         self.view.visibleChanged.disconnect(self._visibility_changed)
         shiboken6.delete(self._engine)  # before the objects that its bindings read
         self.download.close()
-        self.helpers.close()
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        self.processes.close()
+        self._remove_copies()
         shiboken6.delete(self)
 
     def _load_qml(self) -> QQuickWindow:
-        models = {name: part for name, part in vars(self).items() if isinstance(part, QObject)}
+        parts = {name: part for name, part in vars(self).items() if isinstance(part, QObject)}
         self._engine = QQmlApplicationEngine()
         self._engine.addImportPath(str(shipped("ui")))
         app = cast(QObject, self._engine.singletonInstance("Lare", "App"))
-        for name, model in models.items():
-            model.setParent(self)
-            app.setProperty(name, model)
+        for name, part in parts.items():
+            part.setParent(self)
+            app.setProperty(name, part)
         self._engine.load(shipped("ui") / "Main.qml")
         if not self._engine.rootObjects():
             raise LareError("The window's files could not be loaded. Install LARE again.")
@@ -130,17 +137,17 @@ class Window(QObject):
     def _follow_model(self) -> None:
         """Loads the text model ahead of the first search, and again after a switch."""
         answering = self.settings.answering
-        searchable = self.settings.indexed and self.settings.model_installed
+        searchable = self.settings.indexed and self.models.installed
         if searchable and self.view.isVisible() and answering != self._answering:
             self._answering = answering
-            self.helpers.search.submit(searching.warm_up, failed=lambda _: None)
+            self.processes.search.submit(library_call("warm_up"), failed=lambda _: None)
             self.search.encode_example_again()
 
     def _take_dropped_folders(self, folders: list[Path]) -> None:
         if self.welcome.needed:
             self.welcome.offer(folders)
         else:
-            self.settings.confirm_folders(folders)
+            self.folders.confirm(folders)
 
     def _visibility_changed(self, visible: bool) -> None:
         """In the tray, the app keeps no text model in memory and refreshes nothing."""
@@ -149,24 +156,10 @@ class Window(QObject):
         if visible:
             self._follow_model()
         else:
-            self._remember_geometry()
-            self.helpers.search.rest()
+            remember_placement(self.view, self.preferences)
+            self.processes.search.rest()
             self._answering = None
 
-    def _remember_geometry(self) -> None:
-        maximized = bool(self.view.windowStates() & Qt.WindowState.WindowMaximized)
-        geometry = {**self.preferences.geometry, "maximized": maximized}
-        if self.view.windowStates() == Qt.WindowState.WindowNoState:
-            geometry["area"] = list(cast(tuple[int, ...], self.view.geometry().getRect()))
-        self.preferences.set("geometry", geometry)
-
-    def _restore_geometry(self) -> None:
-        geometry = self.preferences.geometry
-        area = QRect(*geometry.get("area", ()))
-        if screen := None if area.isEmpty() else QGuiApplication.screenAt(area.center()):
-            area.setSize(area.size().boundedTo(screen.availableSize()))
-            self.view.setGeometry(area)
-        else:  # the first run, or that screen has been unplugged
-            self.view.resize(self.view.size().boundedTo(self.view.screen().availableSize() * 0.94))
-        if geometry.get("maximized"):
-            self.view.setWindowStates(Qt.WindowState.WindowMaximized)
+    def _remove_copies(self) -> None:
+        with suppress(OSError):  # the next start tries again
+            remove_window_copies(self._library)

@@ -7,8 +7,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import ExifTags, Image
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QDesktopServices, QKeySequence
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import (
+    QAccessible,
+    QDesktopServices,
+    QDragEnterEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QKeySequence,
+)
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
@@ -72,6 +79,16 @@ class User:
 
         return self.until(shown)
 
+    def selected(self):
+        return [cell.name for cell in self.tiles() if cell.selected]
+
+    def hears_every_control_named(self):
+        kinds = ("QQuickAbstractButton", "QQuickTextField", "QQuickSlider")
+        controls = [item for item in self.items() if any(map(item.inherits, kinds))]
+        assert controls
+        for item in controls + self.items("tile"):
+            assert QAccessible.queryAccessibleInterface(item).text(QAccessible.Name)
+
     def tile(self, name):
         self.tiles()
         return next(item for item in self.items("tile") if item.property("cell").name == name)
@@ -89,6 +106,17 @@ class User:
 
         item = self.until(buttons)[-1] if isinstance(target, str) else target
         QTest.mouseClick(self.window.view, button, modifier, self.point(item))
+
+    def drop(self, *paths):
+        """Offers a move, as a file manager with Shift does. Returns the actions that were taken."""
+        dropped = QMimeData()
+        dropped.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        offer = Qt.CopyAction | Qt.MoveAction, dropped, Qt.LeftButton, Qt.ShiftModifier
+        kinds = QDragEnterEvent, QDragMoveEvent, QDropEvent
+        events = [kind(QPointF(400, 400), *offer) for kind in kinds]
+        for event in events:
+            QApplication.sendEvent(self.window.view, event)
+        return {event.dropAction() for event in events[1:]}
 
     def double_click(self, item):
         QTest.mouseDClick(self.window.view, Qt.LeftButton, Qt.NoModifier, self.point(item))

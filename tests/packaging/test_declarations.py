@@ -16,7 +16,7 @@ from packaging.utils import canonicalize_name
 
 from lare_desktop.cli.main import app
 from lare_desktop.core.errors import LareError
-from lare_desktop.gui import system_libraries
+from lare_desktop.gui.desktop import system_libraries
 
 CHECKOUT = Path(__file__).parents[2]
 LINUX = CHECKOUT / "packaging" / "linux"

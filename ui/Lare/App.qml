@@ -8,13 +8,17 @@ QtObject {
     property var exporter
     property var files
     property var filters
+    property var folders
     property var gallery
     property var indexing
+    property var models
     property var notices
+    property var opening
     property var preferences
+    property var program
     property var search
     property var settings
-    property var shell
+    property var tray
     property var viewer
     property var welcome
 }

@@ -7,17 +7,17 @@ Item {
         objectName: "fault"
         glyph: "warning"
         title: qsTr("The library can’t be opened")
-        text: App.shell.fault
+        text: App.opening.fault
 
         Button {
             text: qsTr("Quit")
-            onClicked: App.shell.quit()
+            onClicked: App.program.quit()
         }
         Button {
             focus: true
             primary: true
             text: qsTr("Try again")
-            onClicked: App.shell.retry()
+            onClicked: App.opening.retry()
         }
     }
 }

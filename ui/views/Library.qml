@@ -1,6 +1,7 @@
 pragma ComponentBehavior: Bound
 import QtQuick
 import Lare
+import "grid"
 
 // The main screen: search above, photos below.
 FocusScope {
@@ -47,7 +48,7 @@ FocusScope {
         anchors.right: parent.right
         width: active ? 290 : 0
         active: App.filters.open
-        source: "FilterPanel.qml"
+        source: "search/FilterPanel.qml"
     }
 
     ListingHeader {
@@ -75,7 +76,7 @@ FocusScope {
         id: opening
 
         interval: 1500
-        running: App.settings.model === ""
+        running: App.models.model === ""
     }
 
     Loader {
@@ -91,7 +92,7 @@ FocusScope {
         anchors.bottom: parent.bottom
         anchors.bottomMargin: 18
         active: App.gallery.selected > 0
-        source: "SelectionBar.qml"
+        source: "grid/SelectionBar.qml"
     }
 
     component Key: Shortcut {

@@ -11,7 +11,7 @@ Menu {
         text: qsTr("Add a folder…")
         glyph: "plus"
         keys: "Ctrl+N"
-        onTriggered: App.settings.choose_folder()
+        onTriggered: App.folders.choose()
     }
     MenuItem {
         text: qsTr("Search by a picture…")
@@ -36,6 +36,6 @@ Menu {
         text: qsTr("Quit")
         glyph: "quit"
         keys: "Ctrl+Q"
-        onTriggered: App.shell.quit()
+        onTriggered: App.program.quit()
     }
 }

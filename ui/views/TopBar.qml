@@ -3,6 +3,8 @@ import QtQuick
 import QtQuick.Layouts
 import Lare
 import "../components"
+import "search"
+import "settings"
 
 Item {
     id: bar

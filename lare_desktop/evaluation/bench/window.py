@@ -14,7 +14,7 @@ from typing import Any
 
 import psutil
 
-_SAMPLE_SECONDS = 0.25
+_SAMPLE_SECONDS = 0.25  # memory stays at a peak for longer, and each look costs milliseconds
 
 
 def measure(arguments: list[str]) -> dict[str, Any]:
@@ -54,7 +54,7 @@ def measure(arguments: list[str]) -> dict[str, Any]:
 
 
 def _megabytes(window: psutil.Process) -> int:
-    """The window and its helpers, search among them, but not the indexer.
+    """The window and its processes, search among them, but not the indexer.
 
     On Linux, pages that they share count once (PSS); elsewhere once for each (RSS).
     """

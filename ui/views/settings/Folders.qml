@@ -11,16 +11,16 @@ ScrollColumn {
         text: qsTr("LARE watches these folders and everything inside them. It never changes your files.")
     }
     Card {
-        visible: App.settings.folders.length > 0
+        visible: App.folders.watched.length > 0
 
         Repeater {
-            model: App.settings.folders.length
+            model: App.folders.watched.length
 
             RowLayout {
                 id: row
 
                 required property int index
-                readonly property var folder: App.settings.folders[index] ?? {
+                readonly property var folder: App.folders.watched[index] ?? {
                     name: "",
                     path: "",
                     online: true,
@@ -43,7 +43,7 @@ ScrollColumn {
                     implicitHeight: 30
                     visible: !row.folder.online
                     text: qsTr("Locate…")
-                    onClicked: App.settings.relocate_folder(row.index)
+                    onClicked: App.folders.relocate(row.index)
                 }
                 IconButton {
                     objectName: "removeFolder"
@@ -52,7 +52,7 @@ ScrollColumn {
                     glyph: "close"
                     glyphSize: 17
                     Accessible.name: qsTr("Remove %1").arg(row.folder.name)
-                    onClicked: App.settings.remove_folder(row.index)
+                    onClicked: App.folders.remove(row.index)
                 }
             }
         }
@@ -60,7 +60,7 @@ ScrollColumn {
     Button {
         glyph: "plus"
         text: qsTr("Add a folder…")
-        onClicked: App.settings.choose_folder()
+        onClicked: App.folders.choose()
     }
 
     Heading {

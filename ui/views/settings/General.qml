@@ -46,12 +46,12 @@ ScrollColumn {
             id: login
 
             title: qsTr("Start at login")
-            note: App.shell.has_tray ? qsTr("Waits in the tray, keeping new photos searchable") : qsTr("Keeps new photos searchable")
+            note: App.tray.available ? qsTr("Waits in the tray, keeping new photos searchable") : qsTr("Keeps new photos searchable")
 
             Switch {
                 text: login.title
-                on: App.shell.starts_at_login
-                onClicked: App.shell.set_starts_at_login(!on)
+                on: App.program.starts_at_login
+                onClicked: App.program.set_starts_at_login(!on)
             }
         }
     }
@@ -94,8 +94,8 @@ ScrollColumn {
     }
     Card {
         Setting {
-            title: qsTr("LARE Desktop %1").arg(App.shell.version)
-            note: qsTr("The library is kept in %1").arg(App.shell.library)
+            title: qsTr("LARE Desktop %1").arg(App.program.version)
+            note: qsTr("The library is kept in %1").arg(App.program.library)
         }
     }
 }

@@ -2,14 +2,13 @@ pragma ComponentBehavior: Bound
 import QtQuick
 import QtQuick.Layouts
 import Lare
-import ".."
 import "../../components"
 
 ScrollColumn {
     topPadding: 4
 
     Note {
-        text: App.settings.switching ? qsTr("A new index is being built. The old one answers searches until it is ready.") : qsTr("Another method or model means indexing again. LARE first says how long that will take.")
+        text: App.models.switching ? qsTr("A new index is being built. The old one answers searches until it is ready.") : qsTr("Another method or model means indexing again. LARE first says how long that will take.")
     }
     DownloadCard {}
 
@@ -21,8 +20,8 @@ ScrollColumn {
         component Method: Choice {
             required property string method
 
-            on: App.settings.method === method
-            onClicked: App.settings.switch_to(App.settings.model, method)
+            on: App.models.method === method
+            onClicked: App.models.switch_to(App.models.model, method)
         }
 
         Method {
@@ -54,7 +53,7 @@ ScrollColumn {
     }
     Card {
         Repeater {
-            model: App.settings.models
+            model: App.models.choices
 
             Choice {
                 required property var modelData
@@ -62,8 +61,8 @@ ScrollColumn {
                 text: modelData.title
                 note: modelData.multilingual ? qsTr("Many languages") : qsTr("English")
                 aside: modelData.installed ? qsTr("On this computer") : qsTr("%1 download").arg(modelData.size)
-                on: App.settings.model === modelData.id
-                onClicked: App.settings.switch_to(modelData.id, App.settings.method)
+                on: App.models.model === modelData.id
+                onClicked: App.models.switch_to(modelData.id, App.models.method)
             }
         }
     }

@@ -1,0 +1,1 @@
+"""The processes that do all the work that could make the window wait."""

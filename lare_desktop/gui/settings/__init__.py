@@ -1,0 +1,1 @@
+"""Setting up and following the library: folders, models, indexing and preferences."""
