@@ -2,17 +2,20 @@
 
 import os
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from lare_desktop.core.paths import models_folder
 from lare_desktop.core.settings import DEFAULT_MODEL
+from lare_desktop.models import catalogue
+from lare_desktop.models.catalogue import DETECTOR
 from lare_desktop.models.install import add_from_folder, install
-from tests.tiny_models import TINY_CLIP, write_model
+from tests.tiny_models import TINY_CLIP, TINY_OWLVIT, build_owlvit, write_detector, write_model
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-# The default model is large, so tests share the user's own copy, and download it only once.
+# The real models are large, so tests share the user's own copies, and download them only once.
 USER_MODELS = models_folder()
 USER_ENVIRONMENT = dict(os.environ)
 TINY_MODEL = "tiny"
@@ -53,18 +56,61 @@ def tiny_model(session_models, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def real_model(session_models):
+    _link(_users_copy(DEFAULT_MODEL), session_models / DEFAULT_MODEL)
+    return DEFAULT_MODEL
+
+
+@pytest.fixture(scope="session")
+def tiny_detector(session_models, tmp_path_factory):
+    """The detector's id. A tiny one with random weights is installed, for the tests that ask."""
+    folder = tmp_path_factory.mktemp("detector")
+    source = write_detector(folder / "source", build_owlvit(TINY_OWLVIT))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LARE_MODELS", str(folder))
+        patch.setattr(catalogue, "DETECTOR", replace(DETECTOR, files=dict.fromkeys(DETECTOR.files)))
+        add_from_folder(DETECTOR.id, source, lambda _: None)
+    return _offer_detector("tiny_detector", folder / DETECTOR.id, session_models)
+
+
+@pytest.fixture(scope="session")
+def real_detector(session_models):
+    """The detector's id. The real one is installed, for the tests that ask."""
+    return _offer_detector("real_detector", _users_copy(DETECTOR.id), session_models)
+
+
+_detectors = {}  # by fixture: where its files are, and where tests find them
+
+
+def _offer_detector(fixture, source, models):
+    _detectors[fixture] = source, models / DETECTOR.id
+    _install_detector_for([fixture])
+    return DETECTOR.id
+
+
+def _install_detector_for(fixtures):
+    for _, target in _detectors.values():
+        shutil.rmtree(target, ignore_errors=True)
+    for fixture in _detectors.keys() & set(fixtures):
+        _link(*_detectors[fixture])
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """A hook, unlike a fixture, comes before the module's own fixtures, which may index."""
+    _install_detector_for(item.fixturenames)
+
+
+def _users_copy(model):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOME", USER_ENVIRONMENT.get("HOME", ""))
         patch.setenv("LARE_MODELS", str(USER_MODELS))
-        install(DEFAULT_MODEL, lambda _: None)
-    # Linked file by file, so that a test which removes the model cannot remove the user's.
-    shutil.copytree(
-        USER_MODELS / DEFAULT_MODEL,
-        session_models / DEFAULT_MODEL,
-        copy_function=os.symlink,
-        dirs_exist_ok=True,
-    )
-    return DEFAULT_MODEL
+        install(model, lambda _: None)
+    return USER_MODELS / model
+
+
+def _link(source, target):
+    """File by file, so that a test which removes the model cannot remove the original."""
+    shutil.copytree(source, target, copy_function=os.symlink, dirs_exist_ok=True)
 
 
 @pytest.fixture(scope="session")

@@ -16,10 +16,11 @@ from lare_desktop.cli.output import (
     tell,
 )
 from lare_desktop.cli.progress import install_bar
-from lare_desktop.core.errors import LareError
+from lare_desktop.core.errors import LareError, ModelError
 
 if TYPE_CHECKING:
     from lare_desktop.api import Library
+    from lare_desktop.models.catalogue import ModelSpec
 
 app = typer.Typer(help="List, download, choose and remove models.", no_args_is_help=True)
 
@@ -32,12 +33,12 @@ MethodOption = Annotated[
 @app.command("list")
 def list_(ctx: typer.Context, as_json: JsonOption = False) -> None:
     """Show the models, and which are installed."""
-    from lare_desktop.models.catalogue import list_models
+    from lare_desktop.models.catalogue import DETECTOR, list_installable
     from lare_desktop.models.install import is_installed
 
     chosen = open_library(ctx).settings().model
     if as_json:
-        for model in list_models():
+        for model in list_installable():
             print_json(
                 vars(model) | {"installed": is_installed(model.id), "chosen": model.id == chosen}
             )
@@ -46,6 +47,7 @@ def list_(ctx: typer.Context, as_json: JsonOption = False) -> None:
         (
             "*" if model.id == chosen else "",
             model.id,
+            "boxes" if model is DETECTOR else "search",
             "yes" if is_installed(model.id) else "no",
             size(model.download_bytes) if model.download_bytes else "-",
             f"{model.relative_cost:.3g}x",
@@ -53,10 +55,10 @@ def list_(ctx: typer.Context, as_json: JsonOption = False) -> None:
             "yes" if model.measured else "no",
             model.licence,
         )
-        for model in list_models()
+        for model in list_installable()
     ]
-    heading = "", "Model", "Installed", "Download", "Time", "Languages", "Measured", "Licence"
-    print_table([heading, *rows])
+    heading = "Model", "For", "Installed", "Download", "Time", "Languages", "Measured", "Licence"
+    print_table([("", *heading), *rows])
 
 
 @app.command()
@@ -75,16 +77,20 @@ def download(
 @app.command()
 def add(
     model: Annotated[str, typer.Argument(metavar="ID", help="A listed model, or a new name.")],
-    folder: Annotated[Path, typer.Argument(help="An open_clip model's files.")],
+    folder: Annotated[Path, typer.Argument(help="The model's published files.")],
 ) -> None:
     """Install a model from a folder, with no network."""
     from lare_desktop.library.folders import existing_folder
+    from lare_desktop.models.catalogue import DETECTOR
     from lare_desktop.models.install import add_from_folder
 
     source = Path(existing_folder(folder))
     with install_bar(model) as report:
         add_from_folder(model, source, report)
-    say(f"{model} is installed. `lare models use {model}` switches to it.")
+    if model == DETECTOR.id:
+        say(f"{model} is installed. `lare index` runs it on your photos.")
+    else:
+        say(f"{model} is installed. `lare models use {model}` switches to it.")
 
 
 @app.command()
@@ -106,9 +112,9 @@ def remove(
 ) -> None:
     """Delete a model's files."""
     from lare_desktop.models import install
-    from lare_desktop.models.catalogue import find_model
+    from lare_desktop.models.catalogue import find_installable
 
-    find_model(model)
+    find_installable(model)
     library = open_library(ctx)
     status = library.status()
     if status.indexed and model in (status.model, library.settings().model) and not force:
@@ -147,12 +153,37 @@ def _announce_switch(library: "Library", model: str, method: str) -> None:
 
 
 def ensure_installed(model: str) -> None:
-    """Downloads a missing model, with a progress bar."""
-    from lare_desktop.models.catalogue import find_model
-    from lare_desktop.models.install import install, is_installed
+    """Downloads a missing model, with a progress bar. A user's first brings the detector along."""
+    from lare_desktop.models.catalogue import DETECTOR, find_installable, list_installable
+    from lare_desktop.models.install import is_installed
 
-    spec = find_model(model)
-    if not is_installed(model):
-        tell(f"Installing {spec.title}, a download of {size(spec.download_bytes)}.")
-        with install_bar(model) as report:
-            install(model, report)
+    spec = find_installable(model)
+    if is_installed(model):
+        return
+    is_first = spec is not DETECTOR and not any(is_installed(it.id) for it in list_installable())
+    also = f", and the detector {_with_size(DETECTOR)}" if is_first else ""
+    tell(f"Installing {_with_size(spec)}{also}.")
+    _install(spec)
+    if is_first:
+        try:
+            _install(DETECTOR)
+        except ModelError as error:
+            tell(f"Going on without the detector. {error}")
+
+
+def ensure_detector() -> None:
+    """Downloads the detector if it is missing, saying its size first."""
+    from lare_desktop.models.catalogue import DETECTOR
+
+    ensure_installed(DETECTOR.id)
+
+
+def _with_size(model: "ModelSpec") -> str:
+    return f"{model.title}, a download of {size(model.download_bytes)}"
+
+
+def _install(model: "ModelSpec") -> None:
+    from lare_desktop.models.install import install
+
+    with install_bar(model.id) as report:
+        install(model.id, report)

@@ -13,6 +13,8 @@ from lare_desktop.models.catalogue import ModelSpec
 
 FORMAT = 1  # raise it when the files change, and models are prepared again from their weights
 TEXT_FILE, TRUNK_FILE, TAIL_FILE = "text.onnx", "image-trunk.onnx", "image-tail.onnx"
+DETECTOR_FILE = "detector.onnx"
+TOKEN_TABLE_FILE = "token-table.safetensors"  # only where NumPy cannot read the weights' own
 REFERENCE_FILE = "reference.npz"  # float32 results, against which every fast path is checked
 _FACTS_FILE = "facts.json"
 
@@ -30,6 +32,7 @@ class Facts:
     pad_token: int | None  # None where a text is not padded
     strips_punctuation: bool
     token_table: str  # its name in the weights file
+    ends_at_highest_id: bool = False  # as CLIP does, whose end token is its highest
 
 
 def prepared_folder(model: ModelSpec) -> Path:
@@ -59,7 +62,8 @@ def read_reference(model: ModelSpec) -> dict[str, Floats]:
         raise damaged(model) from error
 
 
-def write_facts(folder: Path, facts: Facts) -> None:
+def write(folder: Path, facts: Facts, reference: dict[str, Floats]) -> None:
+    np.savez(folder / REFERENCE_FILE, allow_pickle=False, **reference)
     (folder / _FACTS_FILE).write_text(json.dumps(asdict(facts), indent=1))
 
 

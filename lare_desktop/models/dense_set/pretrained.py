@@ -7,7 +7,7 @@ from typing import Any
 from lare_desktop.core.errors import ModelError, UsageError, first_line
 from lare_desktop.core.paths import models_folder
 
-_NEEDED_FILES = ["*.json", "*.txt", "*.model", "*.safetensors"]
+_NEEDED_ENDINGS = (".json", ".txt", ".model", ".safetensors")
 
 
 def model_folder(source: str, announce: Callable[[str], None]) -> Path:
@@ -15,9 +15,10 @@ def model_folder(source: str, announce: Callable[[str], None]) -> Path:
     if Path(source).is_dir():
         return Path(source).resolve()
 
-    from huggingface_hub import snapshot_download
     from huggingface_hub.errors import HFValidationError
     from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
+
+    from lare_desktop.models.install.download import download, list_files
 
     try:
         validate_repo_id(source)
@@ -28,14 +29,13 @@ def model_folder(source: str, announce: Callable[[str], None]) -> Path:
         announce(f"Downloading {source} to {folder}")
         # The final name appears only once every file is there; a cut-off download resumes.
         partial = folder.with_name(folder.name + ".partial")
+        needed = [name for name in list_files(source) if name.endswith(_NEEDED_ENDINGS)]
         try:
-            snapshot_download(source, local_dir=partial, allow_patterns=_NEEDED_FILES, token=False)
+            partial.mkdir(parents=True, exist_ok=True)
+            download(source, "main", dict.fromkeys(needed), partial, lambda _: None)
             partial.rename(folder)
-        except Exception as error:
-            raise ModelError(
-                f"Cannot download {source} ({first_line(error)}). "
-                "Check the name and the connection, or give a folder that holds the model."
-            ) from error
+        except OSError as error:
+            raise ModelError(f"Cannot keep {source} in {folder}: {error}") from error
     return folder
 
 

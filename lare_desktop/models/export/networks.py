@@ -4,6 +4,8 @@ These modules run as they are on a GPU, and are exported to ONNX for the CPU.
 """
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,9 @@ from lare_desktop.core.errors import ModelError
 from lare_desktop.models.catalogue import CONFIG_FILE, WEIGHTS_FILE
 from lare_desktop.models.export.layers import Layer, linear
 
+UNSUPPORTED = "Only open_clip's CLIP-style and SigLIP-style transformers are supported."
+_SAME_COSINE = 0.9999  # float32's rounding stays above it, and a part left out falls far below
+
 
 def build_open_clip(settings: dict[str, Any]) -> Any:
     """An open_clip model with untrained weights, from the `model_cfg` part of its config."""
@@ -28,33 +33,55 @@ def build_open_clip(settings: dict[str, Any]) -> Any:
 
 def load_open_clip(folder: Path) -> Any:
     """Maps the weights rather than reading them, and insists on every one: none is left random."""
-    try:
+    with reading_model(folder):
         with torch.device("meta"):
             model = build_open_clip(json.loads((folder / CONFIG_FILE).read_bytes())["model_cfg"])
         model.load_state_dict(load_file(folder / WEIGHTS_FILE), assign=True)
+    return model.float()
+
+
+@contextmanager
+def reading_model(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
         cause = " ".join(str(error).split())[:200]
         raise ModelError(f"The model in {folder} is damaged or incomplete: {cause}") from error
-    return model.float()
+
+
+def insist_on_same(ours: Tensor, open_clips: Tensor, tower: str) -> None:
+    """Refuses a model that has parts which our layers leave out."""
+    if not torch.cosine_similarity(ours, open_clips).item() >= _SAME_COSINE:
+        raise ModelError(f"{UNSUPPORTED} This one's {tower} vectors cannot be reproduced.")
+
+
+class PixelScaling(nn.Module):
+    """From uint8 images to what a tower was trained on: standardised, with channels first."""
+
+    mean: Tensor
+    deviation: Tensor
+
+    def __init__(self, mean: list[float], deviation: list[float]) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.tensor(mean) * 255)
+        self.register_buffer("deviation", torch.tensor(deviation) * 255)
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        return ((pixels.to(self.mean.dtype) - self.mean) / self.deviation).permute(0, 3, 1, 2)
 
 
 class ImageTrunk(nn.Module):
     """Every layer but the last, which is all that patch vectors need."""
 
-    mean: Tensor
-    deviation: Tensor
-
     def __init__(self, visual: Any, mean: list[float], deviation: list[float]) -> None:
         super().__init__()
-        self.register_buffer("mean", torch.tensor(mean) * 255)
-        self.register_buffer("deviation", torch.tensor(deviation) * 255)
-        self.ends = _PooledEnds(visual) if hasattr(visual, "trunk") else _ClassTokenEnds(visual)
+        self.scaling = PixelScaling(mean, deviation)
+        self.ends = PooledEnds(visual) if hasattr(visual, "trunk") else ClassTokenEnds(visual)
         self.layers = nn.ModuleList(Layer(block) for block in _blocks(visual)[:-1])
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """From uint8 images: tokens for the tail, patch vectors, and each layer's attention."""
-        scaled = (pixels.to(self.mean.dtype) - self.mean) / self.deviation
-        tokens = self.ends.embed(scaled.permute(0, 3, 1, 2))
+        tokens = self.ends.embed(self.scaling(pixels))
         received = []
         for layer in self.layers:
             tokens, weights = layer(tokens)
@@ -67,13 +94,28 @@ class ImageTail(nn.Module):
 
     def __init__(self, visual: Any) -> None:
         super().__init__()
-        self.ends = _PooledEnds(visual) if hasattr(visual, "trunk") else _ClassTokenEnds(visual)
+        self.ends = PooledEnds(visual) if hasattr(visual, "trunk") else ClassTokenEnds(visual)
         self.layer = Layer(_blocks(visual)[-1])
 
     def forward(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
         tokens, weights = self.layer(tokens)
         received = _received(weights, self.ends.prefix)
         return normalize(self.ends.pool(tokens), dim=-1), received[:, None]
+
+
+class ImageNetwork(nn.Module):
+    """The trunk and the tail in one go: patch vectors, attention, and the whole image's vector."""
+
+    def __init__(self, visual: Any, mean: list[float], deviation: list[float]) -> None:
+        super().__init__()
+        self.trunk, self.tail = ImageTrunk(visual, mean, deviation), ImageTail(visual)
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        tokens, patches, attention = self.trunk(pixels)
+        wholes, last_attention = self.tail(tokens)
+        if wholes.dtype != torch.float32:  # half precision is too coarse to hold a unit length
+            patches, wholes = (normalize(it.float(), dim=-1) for it in (patches, wholes))
+        return patches, torch.cat([attention, last_attention], dim=1).float(), wholes
 
 
 def _blocks(visual: Any) -> list[Any]:
@@ -85,7 +127,7 @@ def _received(weights: Tensor, prefix: int) -> Tensor:
     return (weights[:, :, prefix:, prefix:] if prefix else weights).sum(dim=2)
 
 
-class _PooledEnds(nn.Module):
+class PooledEnds(nn.Module):
     """The two ends of a tower with an attention-pooling head, such as SigLIP's."""
 
     prefix = 0
@@ -112,7 +154,7 @@ class _PooledEnds(nn.Module):
         return whole
 
 
-class _ClassTokenEnds(nn.Module):
+class ClassTokenEnds(nn.Module):
     """The two ends of a tower that reads its result from a class token, such as CLIP's."""
 
     prefix = 1

@@ -1,26 +1,27 @@
-"""Turns a model's downloaded files into the int8 ONNX files and tables that run on a CPU."""
+"""Turns an open_clip model's files into the int8 ONNX files and tables that run on a CPU."""
 
-import hashlib
 import json
-import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import open_clip
 import torch
-from torch import Tensor, nn
 
-from lare_desktop.core.errors import ModelError
+from lare_desktop.core.errors import ModelError, first_line
 from lare_desktop.models import prepared
-from lare_desktop.models.catalogue import CONFIG_FILE, TOKENIZER_FILE
+from lare_desktop.models.catalogue import CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE
+from lare_desktop.models.export.files import weights_id, write_onnx
 from lare_desktop.models.export.int8 import quantise
-from lare_desktop.models.export.networks import ImageTail, ImageTrunk, TextNetwork, load_open_clip
-from lare_desktop.models.run.tokenizer import QueryTokenizer
-from lare_desktop.models.samples import SAMPLE_TEXTS, sample_images
+from lare_desktop.models.export.networks import (
+    UNSUPPORTED,
+    ImageNetwork,
+    insist_on_same,
+    load_open_clip,
+)
+from lare_desktop.models.export.text import export_text
+from lare_desktop.models.samples import sample_images
 
-_UNSUPPORTED = "Only open_clip's CLIP-style and SigLIP-style vision transformers are supported."
 _DEFAULT_MODEL_WORK = 196 * 83e6  # patches times weights
 
 
@@ -30,13 +31,12 @@ def export_towers(source: Path, folder: Path) -> float:
     try:
         facts = _read_facts(source)
         # Each tower gets a fresh mapping of the weights, so that only one is in memory at a time.
-        reference = {"text": _export_text(load_open_clip(source), facts, folder)}
-        reference |= _export_image(load_open_clip(source), facts, folder)
-    except (AttributeError, RuntimeError, TypeError) as error:
-        raise ModelError(f"{_UNSUPPORTED} This one failed with: {error}") from error
-    np.savez(folder / prepared.REFERENCE_FILE, allow_pickle=False, **reference)
-    prepared.write_facts(folder, facts)
-    work = len(reference["patches"]) * (folder / prepared.TRUNK_FILE).stat().st_size
+        text = export_text(load_open_clip(source), source / WEIGHTS_FILE, facts, folder)
+        image = _export_image(load_open_clip(source), facts, folder)
+    except (AttributeError, IndexError, RuntimeError, TypeError) as error:
+        raise ModelError(f"{UNSUPPORTED} This one failed with: {first_line(error)}") from error
+    prepared.write(folder, facts, image | {"text": text})
+    work = len(image["patches"]) * (folder / prepared.TRUNK_FILE).stat().st_size
     return round(work / _DEFAULT_MODEL_WORK, 4)
 
 
@@ -46,14 +46,11 @@ def _read_facts(source: Path) -> prepared.Facts:
     preprocess, settings = config.get("preprocess_cfg", {}), config["model_cfg"]
     text = getattr(model, "text", model)
     weights = model.state_dict()
-    digest = hashlib.sha256()
-    for name in sorted(weights):
-        digest.update(weights[name].flatten()[:64].numpy().tobytes())
     cleaning = settings["text_cfg"].get("tokenizer_kwargs", {}).get("clean")
     has_class_token = not hasattr(model.visual, "trunk")
     blocks = model.visual.transformer.resblocks if has_class_token else model.visual.trunk.blocks
     facts = prepared.Facts(
-        weights_id=digest.hexdigest()[:16],
+        weights_id=weights_id(weights),
         dimensions=settings["embed_dim"],
         image_size=settings["vision_cfg"]["image_size"],
         image_layers=len(blocks),
@@ -65,7 +62,10 @@ def _read_facts(source: Path) -> prepared.Facts:
         strips_punctuation=cleaning == "canonicalize",
         token_table=next(name for name in weights if name.endswith("token_embedding.weight")),
     )
-    return facts if text.attn_mask is not None else replace(facts, pad_token=_pad_token(source))
+    if text.attn_mask is None:
+        return replace(facts, pad_token=_pad_token(source))
+    pooling = settings["text_cfg"].get("pool_type", "argmax")
+    return replace(facts, ends_at_highest_id=pooling == "argmax")
 
 
 def _pad_token(source: Path) -> int:
@@ -76,41 +76,13 @@ def _pad_token(source: Path) -> int:
     return int(special.get("</s>" if ends_as_t5 else "<pad>", 0))
 
 
-def _export_text(model: Any, facts: prepared.Facts, folder: Path) -> Any:
-    text = getattr(model, "text", model)
-    tokenizer = QueryTokenizer(folder, facts)
-    samples = [text.token_embedding(torch.tensor([tokenizer.encode(it)])) for it in SAMPLE_TEXTS]
-    network = TextNetwork(text)
-    reference = network(samples[0])[0].numpy()
-    quantise(network, lambda: [network(sample) for sample in samples[1:]])
-    _export(network, samples[0], folder / prepared.TEXT_FILE, varying_axes=[1])
-    return reference
-
-
 def _export_image(model: Any, facts: prepared.Facts, folder: Path) -> dict[str, Any]:
     images = torch.from_numpy(sample_images(facts.image_size))
-    trunk, tail = ImageTrunk(model.visual, facts.mean, facts.deviation), ImageTail(model.visual)
-    tokens, patches, _ = trunk(images[-1:])
-    whole, _ = tail(tokens)
-    scaled = ((images[-1:] - trunk.mean) / trunk.deviation).permute(0, 3, 1, 2)
-    if torch.cosine_similarity(whole, model.encode_image(scaled)).item() < 0.9999:
-        raise ModelError(_UNSUPPORTED)  # it has parts that our layers leave out
-    both = nn.ModuleList([trunk, tail])
-    quantise(both, lambda: [tail(trunk(image[None])[0]) for image in images[:-1]])
-    _export(trunk, images[-1:], folder / prepared.TRUNK_FILE, varying_axes=[])
-    _export(tail, tokens, folder / prepared.TAIL_FILE, varying_axes=[])
+    network = ImageNetwork(model.visual, facts.mean, facts.deviation)
+    tokens, patches, _ = network.trunk(images[-1:])
+    whole, _ = network.tail(tokens)
+    insist_on_same(whole, model.encode_image(network.trunk.scaling(images[-1:])), "image")
+    quantise(network, lambda: [network(image[None]) for image in images[:-1]])
+    write_onnx(network.trunk, images[-1:], folder / prepared.TRUNK_FILE, varying_axes=[])
+    write_onnx(network.tail, tokens, folder / prepared.TAIL_FILE, varying_axes=[])
     return {"whole": whole[0].numpy(), "patches": patches[0].numpy()}
-
-
-def _export(network: nn.Module, sample: Tensor, file: Path, varying_axes: list[int]) -> None:
-    with warnings.catch_warnings(action="ignore"):  # the tracer remarks on every fixed shape
-        torch.onnx.export(
-            network.eval(),
-            (sample,),
-            file,
-            dynamo=False,
-            opset_version=20,
-            custom_opsets={"com.microsoft": 1},
-            input_names=["input"],
-            dynamic_axes={"input": {axis: f"axis{axis}" for axis in varying_axes}},
-        )

@@ -14,18 +14,12 @@ from lare_desktop.core.errors import Cancelled, LareError, ModelError, UsageErro
 from lare_desktop.core.paths import models_folder
 from lare_desktop.core.processes import Child, Ended, Parent
 from lare_desktop.models import prepared
-from lare_desktop.models.catalogue import (
-    SOURCE_FILES,
-    TOKENIZER_FILE,
-    ModelSpec,
-    find_model,
-    list_models,
-    own_model,
-    register_own_model,
-)
+from lare_desktop.models.catalogue import ModelSpec, find_installable, list_installable, own_model
+from lare_desktop.models.install.hashes import has_hash
+from lare_desktop.models.install.kinds import kind_of
 
-_CANCEL_POLL_SECONDS = 0.1
-_LEAST_TEXT_COSINE = 0.98
+_CANCEL_POLL_SECONDS = 0.1  # too short a wait to notice
+_LEAST_TEXT_COSINE = 0.98  # int8 stays above 0.99, and a damaged file falls far below
 _READY_FILE = "ready"  # written last, once the model is checked and calibrated
 
 
@@ -40,27 +34,27 @@ Report = Callable[[InstallProgress], None]
 
 
 def is_installed(model: str) -> bool:
-    return _is_ready(find_model(model))
+    return _is_ready(find_installable(model))
 
 
 def install(model: str, report: Report, cancel: threading.Event | None = None) -> None:
     """Downloads what is missing, resuming if it can, and prepares the model."""
     if not is_installed(model):
-        _install_in_child(find_model(model), None, report, cancel)
+        _install_in_child(find_installable(model), None, report, cancel)
 
 
 def add_from_folder(model: str, folder: Path, report: Report) -> None:
-    """Installs from an open_clip folder, under a name from the catalogue or a new one."""
-    if missing := [name for name in SOURCE_FILES if not (folder / name).is_file()]:
+    """Installs a listed model from its published files, or an open_clip one under a new name."""
+    spec = {it.id: it for it in list_installable()}.get(model) or own_model(model)
+    if missing := [name for name in spec.files if not (folder / name).is_file()]:
         raise ModelError(f"{folder} is not a whole model: it lacks {' and '.join(missing)}.")
-    spec = {it.id: it for it in list_models()}.get(model) or own_model(model)
     if _is_ready(spec):
         raise UsageError(f"{model} is installed already. Remove it first, or use another name.")
     _install_in_child(spec, folder.resolve(), report, None)
 
 
 def remove(model: str) -> None:
-    spec = find_model(model)
+    spec = find_installable(model)
     with _locked(spec):
         try:
             # First what marks it as installed, so that a removal cut short leaves no half model.
@@ -73,15 +67,17 @@ def remove(model: str) -> None:
 
 def verify(model: str) -> None:
     """Runs both towers, and raises ModelError unless they agree with the float32 reference."""
-    from lare_desktop.models.run.image_tower import load_image_tower
+    _verify(find_installable(model))
+
+
+def _verify(model: ModelSpec) -> None:
     from lare_desktop.models.run.text_tower import text_tower
     from lare_desktop.models.samples import SAMPLE_TEXTS
 
-    spec = find_model(model)
-    vector = text_tower(spec).encode(SAMPLE_TEXTS[0])
-    if not vector @ prepared.read_reference(spec)["text"] >= _LEAST_TEXT_COSINE:
-        raise prepared.damaged(spec)
-    load_image_tower(spec, "cpu")
+    vector = text_tower(model).encode(SAMPLE_TEXTS[0])
+    if not vector @ prepared.read_reference(model)["text"] >= _LEAST_TEXT_COSINE:
+        raise prepared.damaged(model)
+    kind_of(model).verify_images()
 
 
 def _is_ready(model: ModelSpec) -> bool:
@@ -132,46 +128,61 @@ def run_installer(parent: Parent) -> None:
 
 def _install(model: ModelSpec, source: Path | None, report: Report) -> None:
     model.folder.mkdir(exist_ok=True)
-    if source is None:
-        from lare_desktop.models.install.download import download
-
-        total = model.download_bytes
-        download(model, lambda done: report(InstallProgress("download", min(done, total), total)))
-    elif source != model.folder.resolve():
-        for name in SOURCE_FILES:
-            shutil.copyfile(source / name, model.folder / "copy.part")
-            (model.folder / "copy.part").replace(model.folder / name)
+    is_copied = source not in (None, model.folder.resolve())
     try:
+        if source:
+            _copy(model, source)
+        else:
+            _download(model, report)
         _prepare(model, lambda done, total: report(InstallProgress("prepare", done, total)))
     except ModelError:
-        if source not in (None, model.folder.resolve()):  # or they would pass for a download
+        if is_copied:  # gigabytes that are of no use
             shutil.rmtree(model.folder)
         raise
+
+
+def _download(model: ModelSpec, report: Report) -> None:
+    from lare_desktop.models.install.download import download
+
+    def report_bytes(done: int) -> None:
+        report(InstallProgress("download", min(done, model.download_bytes), model.download_bytes))
+
+    if model.repository:
+        download(model.repository, model.revision, model.files, model.folder, report_bytes)
+    elif not all((model.folder / name).exists() for name in model.files):
+        raise ModelError(f"The files of {model.id} are gone. Add it from its folder again.")
+
+
+def _copy(model: ModelSpec, source: Path) -> None:
+    for name, pinned in model.files.items():
+        if source != model.folder.resolve():
+            shutil.copyfile(source / name, model.folder / "copy.part")
+            (model.folder / "copy.part").replace(model.folder / name)
+        if pinned and not has_hash(model.folder / name, pinned):
+            raise ModelError(
+                f"{source / name} is damaged, or is not the file of {model.id}. Fetch it again "
+                f"from {model.repository}, or add another model under a name of your own."
+            )
 
 
 def _prepare(model: ModelSpec, report: Callable[[int, int], None]) -> None:
     from lare_desktop.models.run.tokenizer import prepare_tokenizer
 
-    draft = model.folder / "preparing"
+    kind, draft = kind_of(model), model.folder / "preparing"
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
     report(0, 3)
     try:
-        prepare_tokenizer(model.folder / TOKENIZER_FILE, draft)
+        prepare_tokenizer(kind.tokenizer(), draft)
     except (ValueError, KeyError, TypeError) as error:
-        raise ModelError(f"The {TOKENIZER_FILE} of {model.id} is damaged: {error}") from error
+        raise ModelError(f"The tokenizer of {model.id} is damaged: {error}") from error
     report(1, 3)
-    from lare_desktop.models.calibrations import ensure_calibration
-    from lare_desktop.models.export.towers import export_towers
-
-    relative_cost = export_towers(model.folder, draft)
+    kind.export(draft)
     report(2, 3)
-    if model.repository is None:
-        register_own_model(model, relative_cost)
     shutil.rmtree(prepared.prepared_folder(model), ignore_errors=True)
     draft.replace(prepared.prepared_folder(model))
-    verify(model.id)
-    ensure_calibration(model)
+    _verify(model)
+    kind.finish()
     (prepared.prepared_folder(model) / _READY_FILE).touch()
     report(3, 3)
 

@@ -1,21 +1,22 @@
 """Runs the image tower by the fastest path that this machine gets right."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from lare_desktop.core.arrays import Floats, Pixels
-from lare_desktop.core.errors import ModelError
 from lare_desktop.models import prepared
 from lare_desktop.models.catalogue import ModelSpec
+from lare_desktop.models.run.fastest import load_fastest
 from lare_desktop.models.run.runtime import open_session
 from lare_desktop.models.samples import sample_images
 
 log = logging.getLogger(__name__)
 
-# The least cosines to float32 that a fast path must reach on the sample photo.
+# The least cosines to float32 that a fast path must reach on the sample photo: a little under what
+# the catalogue's models reach in int8, and far over what an overflow or a bad driver leaves.
 _LEAST_WHOLE_COSINE = 0.985
 _LEAST_PATCH_COSINE = 0.95
 
@@ -29,7 +30,8 @@ class Encoding(NamedTuple):
 
 
 class ImageTower(Protocol):
-    description: str
+    @property
+    def description(self) -> str: ...
 
     def encode(self, images: Sequence[Pixels], *, whole: bool) -> list[Encoding]:
         """Thread-safe. Without `whole`, the last layer is left out."""
@@ -57,22 +59,33 @@ class _Int8Tower:
         return Encoding(patches[0], np.concatenate([attention[0], last_attention[0]]), vector[0])
 
 
+class _TorchTower:
+    def __init__(self, model: ModelSpec, device: str, half: bool) -> None:
+        from lare_desktop.models.export.networks import ImageNetwork, load_open_clip
+        from lare_desktop.models.run.torch_runner import TorchRunner
+
+        facts = prepared.read_facts(model)
+        network = ImageNetwork(load_open_clip(model.folder).visual, facts.mean, facts.deviation)
+        self._runner = TorchRunner(network, device, half=half)
+
+    @property
+    def description(self) -> str:
+        return self._runner.description
+
+    def encode(self, images: Sequence[Pixels], *, whole: bool) -> list[Encoding]:
+        return [Encoding(*it) for it in self._runner.run(images)]
+
+
 def load_image_tower(model: ModelSpec, device: str, *, exact: bool = False) -> ImageTower:
     """With `exact`, float32. Otherwise int8 on a CPU and half precision on a GPU, if they pass."""
-    facts = prepared.read_facts(model)
-    for fast in (False,) if exact else (True, False):
-        tower: ImageTower
-        if fast and device == "cpu":
-            tower = _Int8Tower(model)
-        else:
-            from lare_desktop.models.run.torch_tower import TorchTower
 
-            tower = TorchTower(model, facts, device, half=fast)
+    def is_right(tower: ImageTower) -> bool:
         whole, patches = agreement(model, tower)
         log.info("%s on %s: cosines %.4f and %.4f", model.id, tower.description, whole, patches)
-        if whole >= _LEAST_WHOLE_COSINE and patches >= _LEAST_PATCH_COSINE:
-            return tower
-    raise ModelError(f"{model.id} gives wrong results on the {device} device. Run `lare doctor`.")
+        return whole >= _LEAST_WHOLE_COSINE and patches >= _LEAST_PATCH_COSINE
+
+    in_int8: Callable[[ModelSpec], ImageTower] = _Int8Tower
+    return load_fastest(model, device, in_int8, _TorchTower, is_right, exact=exact)
 
 
 def agreement(model: ModelSpec, tower: ImageTower) -> tuple[float, float]:

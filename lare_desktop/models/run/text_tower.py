@@ -8,7 +8,7 @@ from safetensors import SafetensorError, safe_open
 
 from lare_desktop.core.arrays import Floats
 from lare_desktop.models import prepared
-from lare_desktop.models.catalogue import WEIGHTS_FILE, ModelSpec
+from lare_desktop.models.catalogue import ModelSpec
 from lare_desktop.models.run.runtime import open_session
 from lare_desktop.models.run.tokenizer import QueryTokenizer
 
@@ -20,6 +20,8 @@ class TextTower:
     def __init__(self, model: ModelSpec, facts: prepared.Facts) -> None:
         self._model, self._table = model, facts.token_table
         self._tokenizer = QueryTokenizer(prepared.prepared_folder(model), facts)
+        own_table = prepared.prepared_folder(model) / prepared.TOKEN_TABLE_FILE
+        self._table_file = own_table if own_table.exists() else model.weights
         threads = min(os.cpu_count() or 1, _MOST_THREADS)
         self._session = open_session(model, prepared.TEXT_FILE, threads)
         self._remembered = functools.lru_cache(_REMEMBERED_TEXTS)(self._encode)
@@ -29,13 +31,13 @@ class TextTower:
 
     def encode(self, text: str) -> Floats:
         """A unit vector."""
-        return self._remembered(self.clean(text))
+        return self._remembered(text)
 
     def _encode(self, text: str) -> Floats:
         ids = self._tokenizer.encode(text)
         try:
             # Mapped afresh each time, so that the rows of past queries do not pile up in memory.
-            with safe_open(self._model.folder / WEIGHTS_FILE, "np") as weights:
+            with safe_open(self._table_file, "np") as weights:
                 table = weights.get_slice(self._table)
                 rows = {id: table[id : id + 1][0] for id in set(ids)}
         except (OSError, SafetensorError) as error:
@@ -45,14 +47,14 @@ class TextTower:
         return vector
 
 
-_loaded: dict[str, TextTower] = {}
+_loaded: dict[str, tuple[str, TextTower]] = {}  # by kind of model
 
 
 def text_tower(model: ModelSpec) -> TextTower:
-    """The process's one text tower. Asking for another model's lets go of it."""
+    """A process keeps one tower of each kind, so the detector's stays beside the library's."""
     facts = prepared.read_facts(model)
     key = f"{model.folder}:{facts.weights_id}"
-    if (tower := _loaded.get(key)) is None:
-        _loaded.clear()
-        tower = _loaded[key] = TextTower(model, facts)
-    return tower
+    loaded = _loaded.get(model.kind)
+    if loaded is None or loaded[0] != key:
+        loaded = _loaded[model.kind] = key, TextTower(model, facts)
+    return loaded[1]

@@ -5,10 +5,13 @@ tokens that are spelled inside it. So a large BPE vocabulary is kept as sorted a
 each query gets a tiny tokenizer of its own, which gives the same ids.
 """
 
+import html
 import json
+import re
 import string
 import unicodedata
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -20,10 +23,11 @@ _ARRAYS = ("spellings", "ids", "merges")
 _LONGEST_TOKEN = 24  # in characters; longer ones are runs of spaces or punctuation
 _LONGEST_QUERY = 1000  # in characters, far more than any model's context holds
 _NO_PUNCTUATION = str.maketrans("_", " ", string.punctuation.replace("_", ""))
+_NOTHING_TO_FIX = re.compile(r"[ -%'-~]*")  # printable ASCII, but for HTML's ampersand
 
 
-def prepare_tokenizer(source: Path, folder: Path) -> None:
-    outline = json.loads(source.read_bytes())
+def prepare_tokenizer(outline: dict[str, Any], folder: Path) -> None:
+    """`outline` is a tokenizer in the `tokenizers` library's JSON form."""
     outline["added_tokens"] = []  # so that a typed "<eos>" is only text
     outline["padding"] = outline["truncation"] = None
     model = outline["model"]
@@ -51,9 +55,13 @@ class QueryTokenizer:
             self._spellings, self._ids, self._merges = arrays
 
     def clean(self, text: str) -> str:
-        """The text as the model saw its own training captions."""
-        text = unicodedata.normalize("NFC", " ".join(text.split())[:_LONGEST_QUERY]).lower()
-        text = "".join(it for it in text if unicodedata.category(it) not in ("Cc", "Cs"))
+        """The text as open_clip cleans it, which is how the model saw its training captions."""
+        text = _without(text.strip()[:_LONGEST_QUERY], "Cs")  # bytes that were no text
+        if not _NOTHING_TO_FIX.fullmatch(text):  # spares most searches the time of this import
+            import ftfy
+
+            text = html.unescape(html.unescape(ftfy.fix_text(text)))
+        text = _without(" ".join(text.split()), "Cc").lower()
         if self._facts.strips_punctuation:
             text = text.translate(_NO_PUNCTUATION)
         return " ".join(text.split())
@@ -64,6 +72,8 @@ class QueryTokenizer:
         tokenizer = self._tokenizer_for(text) if self._is_split else self._base
         tokenizer.enable_truncation(self._facts.context)
         ids: list[int] = tokenizer.encode(text).ids
+        if self._facts.ends_at_highest_id:
+            ids = ids[: ids.index(max(ids)) + 1]
         pad = self._facts.pad_token
         return ids if pad is None else ids + [pad] * (self._facts.context - len(ids))
 
@@ -102,3 +112,7 @@ class QueryTokenizer:
         word_ends = {piece + (model.get("end_of_word_suffix") or "") for piece in pieces}
         single_bytes = {f"<0x{byte:02X}>" for byte in text.encode()}
         return pieces | word_ends | single_bytes | {model.get("unk_token") or ""}
+
+
+def _without(text: str, category: str) -> str:
+    return "".join(it for it in text if unicodedata.category(it) != category)

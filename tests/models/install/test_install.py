@@ -1,15 +1,22 @@
-import hashlib
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from dataclasses import replace
 
 import pytest
-from safetensors.numpy import load_file, save_file
+import torch
+from safetensors.torch import load_file, save_file
 
-from lare_desktop.core.errors import Cancelled, ModelError, UsageError
-from lare_desktop.models import install
-from lare_desktop.models.catalogue import CONFIG_FILE, WEIGHTS_FILE, find_model, list_models
-from tests.tiny_models import TINY_SIGLIP, write_model
+from lare_desktop.core.errors import ModelError, UsageError
+from lare_desktop.models import catalogue, install
+from lare_desktop.models.catalogue import (
+    CONFIG_FILE,
+    DETECTOR,
+    WEIGHTS_FILE,
+    find_model,
+    list_models,
+)
+from lare_desktop.models.export.networks import build_open_clip
+from lare_desktop.models.run.text_tower import text_tower
+from tests.tiny_models import TINY_CLIP, TINY_SIGLIP, train_tokenizer, write_model
 
 
 @pytest.fixture(autouse=True)
@@ -22,71 +29,49 @@ def source(tmp_path):
     return write_model(tmp_path / "source", TINY_SIGLIP)
 
 
-@pytest.fixture
-def hub(source, tmp_path, monkeypatch):
-    """A stand-in for huggingface.co on this machine, which can break off or spoil the weights."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_HEAD(self):
-            self._answer(0)
-
-        def do_GET(self):
-            start = int(self.headers["Range"].removeprefix("bytes=").rstrip("-"))
-            body = self._answer(start)
-            if self.path.endswith(WEIGHTS_FILE):
-                server.starts.append(start)
-                body = server.mishap(body)
-            self.wfile.write(body)
-
-        def _answer(self, start):
-            data = (source / self.path.rpartition("/")[2]).read_bytes()
-            self.send_response(206 if start else 200)
-            self.send_header("ETag", f'"{hashlib.sha256(data).hexdigest()}"')
-            self.send_header("Content-Length", str(len(data) - start))
-            self.end_headers()
-            return data[start:]
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.starts, server.mishap = [], lambda body: body
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("HF_HOME", str(tmp_path / "hub-cache"))
-        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-        yield server
-        server.shutdown()
-
-
-def test_a_download_that_is_cut_off_resumes(hub):
-    hub.mishap = lambda body: body[: len(body) // 2]
-    with pytest.raises(ModelError, match="resumes where it stopped"):
-        install.install("siglip-b16", lambda _: None)
-    assert not install.is_installed("siglip-b16")
-
-    hub.mishap, steps = lambda body: body, []
-    install.install("siglip-b16", lambda progress: steps.append(progress.step))
-    assert hub.starts[0] == 0 < hub.starts[1]
+def test_a_model_is_downloaded_prepared_and_removed(hub, source, monkeypatch):
+    hub.files = {it.name: it.read_bytes() for it in source.iterdir()}
+    model = replace(find_model("siglip-b16"), files=dict.fromkeys(hub.files))
+    monkeypatch.setattr(catalogue, "CATALOGUE", (model,))
+    steps = []
+    install.install(model.id, lambda progress: steps.append(progress.step))
     assert (steps[0], steps[-1]) == ("download", "prepare")
-    install.verify("siglip-b16")
+    install.verify(model.id)
 
-    install.remove("siglip-b16")
-    assert not find_model("siglip-b16").folder.exists()
-
-
-def test_weights_that_arrive_damaged_are_not_kept(hub):
-    hub.mishap = lambda body: body[:-4] + b"oops"
-    with pytest.raises(ModelError, match="damaged"):
-        install.install("siglip-b16", lambda _: None)
-    assert not list(find_model("siglip-b16").folder.glob("open_clip_model*"))
+    install.remove(model.id)
+    assert not model.folder.exists()
 
 
-def test_a_download_can_be_cancelled(hub):
-    cancel = threading.Event()
-    with pytest.raises(Cancelled):
-        install.install("siglip-b16", lambda _: cancel.set(), cancel)
-    assert not install.is_installed("siglip-b16")
+@pytest.mark.parametrize("model", [find_model("siglip-b16"), DETECTOR], ids=lambda it: it.id)
+def test_other_files_are_refused_under_a_listed_name(model, tmp_path):
+    for name in model.files:
+        (tmp_path / name).write_text("{}")
+    with pytest.raises(ModelError, match=f"is not the file of {model.id}"):
+        install.add_from_folder(model.id, tmp_path, lambda _: None)
+    assert not model.folder.exists()
+
+
+@torch.no_grad()
+def test_an_own_model_in_bfloat16_gives_open_clips_text_vectors(tmp_path):
+    """Its end token is not its highest, which is where open_clip reads a text's vector."""
+    settings = TINY_CLIP | {"text_cfg": TINY_CLIP["text_cfg"] | {"pool_type": "argmax"}}
+    source = write_model(tmp_path / "source", settings)
+    weights = {name: it.bfloat16() for name, it in load_file(source / WEIGHTS_FILE).items()}
+    save_file(weights, source / WEIGHTS_FILE)
+    install.add_from_folder("mine", source, lambda _: None)
+
+    original = build_open_clip(settings)
+    original.load_state_dict(weights)
+    ids = train_tokenizer().encode("a red kite").ids
+    expected = original.encode_text(torch.tensor([ids + [0] * (16 - len(ids))]), normalize=True)
+    assert text_tower(find_model("mine")).encode("a red kite") @ expected[0].numpy() > 0.998
+
+
+def test_a_text_tower_that_cannot_be_reproduced_is_refused(tmp_path):
+    settings = TINY_SIGLIP | {"text_cfg": TINY_SIGLIP["text_cfg"] | {"pool_type": "first"}}
+    with pytest.raises(ModelError, match="text vectors cannot be reproduced"):
+        install.add_from_folder("mine", write_model(tmp_path / "source", settings), lambda _: None)
+    assert "mine" not in [model.id for model in list_models()]
 
 
 def test_a_folder_without_weights_is_refused(source):

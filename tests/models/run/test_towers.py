@@ -17,7 +17,6 @@ from lare_desktop.models.run import image_tower
 from lare_desktop.models.run.image_tower import agreement, load_image_tower
 from lare_desktop.models.run.text_tower import text_tower
 from lare_desktop.models.run.tokenizer import QueryTokenizer
-from lare_desktop.models.run.torch_tower import TorchTower
 from lare_desktop.models.samples import sample_images
 
 MIXED = st.text(st.sampled_from("the dog ran ,.'-<>_üßñé狗猫😀\t0123"), max_size=60) | st.text(
@@ -67,19 +66,20 @@ def test_a_fast_path_that_fails_its_check_gives_way_to_float32(tiny_model, monke
 
 def test_a_gpu_out_of_memory_takes_smaller_batches_and_then_the_cpu(tiny_model, monkeypatch):
     model = find_model(tiny_model)
-    tower = TorchTower(model, read_facts(model), "cpu", half=False)
+    tower = image_tower._TorchTower(model, "cpu", half=False)
     images = list(sample_images(read_facts(model).image_size)) * 2
     expected = [it.whole for it in tower.encode(images, whole=True)]
-    run, tried = tower._run, []
+    runner = tower._runner
+    run, tried = runner._run, []
 
     def run_on_a_full_gpu(batch):
-        if tower._device == "cuda":
+        if runner._device == "cuda":
             tried.append(len(batch))
             raise torch.OutOfMemoryError("CUDA out of memory.")
         return run(batch)
 
-    tower._device = "cuda"
-    monkeypatch.setattr(tower, "_run", run_on_a_full_gpu)
+    runner._device = "cuda"
+    monkeypatch.setattr(runner, "_run", run_on_a_full_gpu)
     assert np.allclose([it.whole for it in tower.encode(images, whole=True)], expected, atol=1e-5)
     assert (tried, tower.description) == ([6, 3, 1], "cpu, float32")
 
@@ -87,7 +87,7 @@ def test_a_gpu_out_of_memory_takes_smaller_batches_and_then_the_cpu(tiny_model, 
 def queueing_tower(model_id):
     """A tower that queues and batches as on a GPU, and images for it."""
     model = find_model(model_id)
-    tower = TorchTower(model, read_facts(model), "cpu:0", half=False)
+    tower = image_tower._TorchTower(model, "cpu:0", half=False)
     return tower, list(sample_images(read_facts(model).image_size))
 
 
@@ -102,22 +102,22 @@ def test_threads_that_share_batches_each_get_their_own_results(tiny_model):
 @pytest.mark.parametrize("error", [RuntimeError("CUDA error"), ValueError("a wrong shape")])
 def test_a_batch_that_fails_does_not_fail_later_ones(tiny_model, monkeypatch, error):
     tower, (bad, good, *_) = queueing_tower(tiny_model)
-    run = tower._run
+    run = tower._runner._run
 
     def run_unless_bad(batch):
         if any(image is bad for image in batch):
             raise error
         return run(batch)
 
-    monkeypatch.setattr(tower, "_run", run_unless_bad)
+    monkeypatch.setattr(tower._runner, "_run", run_unless_bad)
     with pytest.raises(type(error)):
         tower.encode([bad], whole=True)
-    assert np.allclose(tower.encode([good], whole=True)[0].whole, run([good])[0].whole)
+    assert np.allclose(tower.encode([good], whole=True)[0].whole, run([good])[0][-1])
 
 
 def test_half_precision_gives_vectors_of_unit_length(tiny_model):
     model = find_model(tiny_model)
-    tower = TorchTower(model, read_facts(model), "cpu", half=True)
+    tower = image_tower._TorchTower(model, "cpu", half=True)
     for it in tower.encode(list(sample_images(read_facts(model).image_size)), whole=True):
         lengths = np.linalg.norm([it.whole, *it.patches], axis=1)
         assert np.abs(lengths - 1).max() < 1e-6
@@ -145,3 +145,16 @@ def test_the_per_query_tokenizer_equals_the_full_one(real_model):
         assert ours.encode(text) == full.encode(ours.clean(text)).ids
 
     check()
+
+
+def test_a_query_is_cleaned_as_open_clip_cleans_it(real_model):
+    model = find_model(real_model)
+    facts = replace(read_facts(model), pad_token=None)
+    texts = "child’s bike", "ＪＲの電車", "ﬁsh &amp; chips", "cafÃ© “sign”", "A_b,\tc!", "ｶﾒﾗ"
+    for way, strips in ("canonicalize", True), ("lower", False):
+        ours = QueryTokenizer(prepared_folder(model), replace(facts, strips_punctuation=strips))
+        theirs = open_clip.tokenizer.get_clean_fn(way)
+        assert [ours.clean(it) for it in texts] == [theirs(it) for it in texts]
+    ours = QueryTokenizer(prepared_folder(model), facts)
+    assert ours.encode("child’s bike") == ours.encode("childs bike")
+    assert ours.encode("ＪＲの電車") == ours.encode("jrの電車")

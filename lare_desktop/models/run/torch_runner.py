@@ -1,4 +1,4 @@
-"""The image tower in torch: on a GPU, or on the CPU where float32 is wanted."""
+"""Runs a network of images in torch: on a GPU, or on the CPU where float32 is wanted."""
 
 import logging
 from collections.abc import Sequence
@@ -7,35 +7,30 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
-from torch.nn.functional import normalize
+from torch import Tensor, nn
 
-from lare_desktop.core.arrays import Pixels
-from lare_desktop.models.catalogue import ModelSpec
-from lare_desktop.models.export.networks import ImageTail, ImageTrunk, load_open_clip
-from lare_desktop.models.prepared import Facts
-from lare_desktop.models.run.image_tower import Encoding
+from lare_desktop.core.arrays import Floats, Pixels
 
 log = logging.getLogger(__name__)
 
-_LARGEST_BATCH = 16
+Outputs = tuple[Floats, ...]  # one image's part of each tensor that the network returns
+
+_LARGEST_BATCH = 16  # an image from each of the most worker threads that there can be
 # torch sets up its GPU libraries anew for each thread that uses them, so only one does.
 _GPU_THREAD = ThreadPoolExecutor(1, "gpu")
 
 
 class _Request(NamedTuple):
     image: Pixels
-    result: Future[Encoding]
+    result: Future[Outputs]
 
 
-class TorchTower:
+class TorchRunner:
     """On a GPU, the images that threads hand in while one batch runs make up the next batch."""
 
-    def __init__(self, model: ModelSpec, facts: Facts, device: str, *, half: bool) -> None:
+    def __init__(self, network: nn.Module, device: str, *, half: bool) -> None:
         torch.set_num_threads(1)  # the callers' threads fill the cores
-        visual = load_open_clip(model.folder).visual
-        self._trunk = ImageTrunk(visual, facts.mean, facts.deviation)
-        self._tail = ImageTail(visual)
+        self._network = network
         self._batch_size = _LARGEST_BATCH
         self._waiting: list[_Request] = []
         self._graphs: dict[int, tuple[torch.cuda.CUDAGraph, Tensor, list[Tensor]]] = {}
@@ -44,7 +39,7 @@ class TorchTower:
         except RuntimeError as error:
             self._retreat(error, 1)
 
-    def encode(self, images: Sequence[Pixels], *, whole: bool) -> list[Encoding]:
+    def run(self, images: Sequence[Pixels]) -> list[Outputs]:
         if self._device == "cpu":
             return self._run(images)
         requests = [_Request(image, Future()) for image in images]
@@ -72,26 +67,19 @@ class TorchTower:
             request.result.set_result(result)
 
     @torch.inference_mode()
-    def _run(self, images: Sequence[Pixels]) -> list[Encoding]:
+    def _run(self, images: Sequence[Pixels]) -> list[Outputs]:
         batch = torch.from_numpy(np.stack(images)).to(self._device)
-        results = self._replay(batch) if batch.is_cuda else self._forward(batch)
-        return list(map(Encoding, *(it.cpu().numpy() for it in results)))
-
-    def _forward(self, batch: Tensor) -> list[Tensor]:
-        tokens, patches, attention = self._trunk(batch)
-        wholes, last_attention = self._tail(tokens)
-        if wholes.dtype != torch.float32:  # half precision is too coarse to hold a unit length
-            patches, wholes = (normalize(it.float(), dim=-1) for it in (patches, wholes))
-        return [patches, torch.cat([attention, last_attention], dim=1).float(), wholes]
+        results = self._replay(batch) if batch.is_cuda else self._network(batch)
+        return list(zip(*(it.cpu().numpy() for it in results), strict=True))
 
     def _replay(self, batch: Tensor) -> list[Tensor]:
         """One call in place of hundreds, each of which would have to wait for the GIL."""
         size = 1 << (len(batch) - 1).bit_length()  # padded, so that few graphs are needed
         if size not in self._graphs:
             pixels, graph = batch.new_zeros(size, *batch.shape[1:]), torch.cuda.CUDAGraph()
-            self._forward(pixels)  # lets the libraries set up, which they may not while recording
+            self._network(pixels)  # lets the libraries set up, which they may not while recording
             with torch.cuda.graph(graph, capture_error_mode="thread_local"):
-                results = self._forward(pixels)
+                results = self._network(pixels)
             self._graphs[size] = graph, pixels, results
         graph, pixels, results = self._graphs[size]
         pixels[: len(batch)] = batch
@@ -110,7 +98,6 @@ class TorchTower:
         log.warning("Out of GPU memory. Now %s, %d at a time", self.description, self._batch_size)
 
     def _move_to(self, device: str, precision: torch.dtype) -> None:
-        for network in (self._trunk, self._tail):
-            network.to(device, precision)
+        self._network.to(device, precision)
         self._device = device
         self.description = f"{device}, {str(precision).removeprefix('torch.')}"
