@@ -6,34 +6,39 @@ Heavy modules are imported where they are first needed, so that opening a librar
 import functools
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, Self, TypeVar
 
-from lare_desktop.core.arrays import Floats
-from lare_desktop.core.errors import LareError, ModelError, PhotoError, UsageError
+from lare_desktop.core.arrays import Floats, Ids
 from lare_desktop.core.geometry import Box
 from lare_desktop.core.paths import default_library
 from lare_desktop.core.profile import Profile
-from lare_desktop.core.results import Example, Result, Timeline
+from lare_desktop.core.results import Example, Facets, Result, Timeline
 from lare_desktop.core.settings import Settings
-from lare_desktop.core.status import FolderStatus, IndexRun, PhotoInfo, Progress, Status
-from lare_desktop.store import database, folders, profiles, queue, reports, state
+from lare_desktop.core.status import (
+    AnalyserStatus,
+    FolderStatus,
+    IndexRun,
+    PhotoInfo,
+    Progress,
+    Status,
+)
+from lare_desktop.indexing.analysers import ANALYSERS, Analysers
+from lare_desktop.indexing.client import Indexer, Options
+from lare_desktop.library import lookup
+from lare_desktop.search.query.filters import FILTERS
+from lare_desktop.search.query.filters.base import Filters
+from lare_desktop.search.query.parsing import Query
+from lare_desktop.store import database, failures, folders, photos, profiles, reports, state, tasks
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    from lare_desktop.core.results import Facets
-    from lare_desktop.indexing.client import Indexer
-    from lare_desktop.models.run.photo_encoder import PhotoEncoder
+    from lare_desktop.library.examples import Examples
     from lare_desktop.search.engine import Searcher
     from lare_desktop.search.query.suggestions import Suggestion
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
-_QUICK_CHECK_SECONDS = 0.1
+_QUICK_CHECK_SECONDS = 0.1  # covers a small library, and delays no command noticeably
 
 
 def _explained(
@@ -52,11 +57,19 @@ def _explained(
 class Library:
     """One photo library. Use one Library per thread; any number may be open at once."""
 
-    def __init__(self, folder: Path | str | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path | str | None = None,
+        *,
+        upgrading: Callable[[int, int], object] | None = None,
+        analysers: Analysers = ANALYSERS,
+        filters: Filters = FILTERS,
+    ) -> None:
+        """`upgrading` is told the steps done, and in all, if the library's format is old."""
         self.folder = Path(os.path.abspath(Path(folder or default_library()).expanduser()))
-        self._db = database.connect(self.folder)
+        self._db = database.connect(self.folder, upgrading)
+        self._analysers, self._filters = tuple(analysers), tuple(filters)
         self._indexer: Indexer | None = None
-        self._encoder: tuple[int, PhotoEncoder] | None = None
         self._is_checked = False
 
     def close(self) -> None:
@@ -75,25 +88,39 @@ class Library:
     def _searcher(self) -> "Searcher":
         from lare_desktop.search.engine import Searcher
 
-        return Searcher(self._db, self.folder)
+        return Searcher(self._db, self.folder, self._filters)
+
+    @functools.cached_property
+    def _examples(self) -> "Examples":
+        from lare_desktop.library.examples import Examples
+
+        return Examples(self._db)
 
     def search(
         self,
-        query: str = "",
+        query: str | Query = "",
         *,
         like: Example | None = None,
         sort: Literal["relevance", "date"] = "relevance",
         stacks: bool = True,
         matches_only: bool = True,
+        closer: bool = False,
+        cancelled: Callable[[], bool] = lambda: False,
     ) -> Iterator[Result]:
         """Results, best first and lazily: take a page with `itertools.islice`."""
         with database.explained(self.folder):
             yield from self._searcher.search(
-                query, like=like, sort=sort, stacks=stacks, matches_only=matches_only
+                query,
+                like=like,
+                sort=sort,
+                stacks=stacks,
+                matches_only=matches_only,
+                closer=closer,
+                cancelled=cancelled,
             )
 
     @_explained
-    def timeline(self, query: str = "") -> Timeline:
+    def timeline(self, query: str | Query = "") -> Timeline:
         """Every photo that passes the query's filters, newest first."""
         return self._searcher.timeline(query)
 
@@ -102,23 +129,25 @@ class Library:
         return self._searcher.timeline_results(files)
 
     @_explained
-    def heat_map(self, picture: int, query: str, like: Example | None = None) -> Floats | None:
+    def heat_map(
+        self, picture: int, query: str | Query, like: Example | None = None
+    ) -> Floats | None:
         return self._searcher.heat_map(picture, query, like)
 
     @_explained
-    def suggestions(self, query: str) -> "list[Suggestion]":
-        return self._searcher.suggestions(query)
+    def suggestions(self, query: str | Query) -> "list[Suggestion]":
+        return self._searcher.reader.suggestions(query)
 
     @_explained
-    def facets(self) -> "Facets":
-        return self._searcher.facets()
+    def facets(self) -> Facets:
+        return self._searcher.reader.facets()
 
     @_explained
     def warm_up(self) -> None:
         self._searcher.warm_up()
 
     @_explained
-    def scores(self, query: str) -> "tuple[NDArray[np.int64], Floats]":
+    def scores(self, query: str | Query) -> tuple[Ids, Floats]:
         """Every picture and its exact score, for evaluation."""
         return self._searcher.scores(query)
 
@@ -130,32 +159,7 @@ class Library:
     @_explained
     def encode_example(self, image: Path, box: Box | None = None) -> Example:
         """Makes a query of any photo, or of a box on it. Loads the image tower in this process."""
-        from lare_desktop.models.run.photo_encoder import PhotoEncoder
-        from lare_desktop.photos.decode import decode
-
-        stored = profiles.active_profile(self._db)
-        if stored is None:
-            raise LareError("The library is empty. Index a folder first.")
-        source = self._example_source(Path(image))
-        if self._encoder is None or self._encoder[0] != stored.id:
-            self._encoder = stored.id, PhotoEncoder(stored.profile, "cpu")
-        encoder = self._encoder[1]
-        side = encoder.crop_side / (max(min(box.width, box.height), 0.1) if box else 1)
-        try:
-            photo = decode(source, round(side))
-        except (PhotoError, OSError) as error:
-            raise PhotoError(f"Cannot read {image}: {error}") from error
-        return encoder.example(photo, box)
-
-    def _example_source(self, image: Path) -> Path | bytes:
-        """The thumbnail stands in for a photo of the library that is out of reach."""
-        with suppress(PhotoError):
-            known = self.photo(image)
-            if not (known.online and image.is_file()):
-                return self.thumbnail(known.picture) or b""
-        if not os.path.isfile(image):
-            raise UsageError(f"{image} is not a file.")
-        return image
+        return self._examples.encode(Path(image), box)
 
     # Photos
 
@@ -167,14 +171,7 @@ class Library:
     @_explained
     def photo(self, path: Path | str) -> PhotoInfo:
         """What the library knows of one file. PhotoError if it is not indexed."""
-        typed = Path(os.path.abspath(path))
-        if found := reports.photo_info(self._db, typed):  # without asking a drive that may hang
-            return found
-        in_real_folder = Path(os.path.realpath(typed.parent), typed.name)
-        for name in (in_real_folder, Path(os.path.realpath(typed))):
-            if found := reports.photo_info(self._db, name):
-                return found
-        raise PhotoError(f"{typed} is not in the library. `lare index FOLDER` adds a folder.")
+        return lookup.photo_at(self._db, path)
 
     @_explained
     def duplicates(self) -> list[tuple[Path, ...]]:
@@ -185,15 +182,13 @@ class Library:
     def status(self) -> Status:
         from lare_desktop.library.status import library_status
 
-        return library_status(self._db, self.folder)
+        return library_status(self._db, self.folder, self._analysers)
 
     # Settings and folders
 
     @_explained
     def settings(self) -> Settings:
-        from lare_desktop.store.state import load_settings
-
-        return load_settings(self._db)
+        return state.load_settings(self._db)
 
     @_explained
     def configure(self, /, **changes: Any) -> None:
@@ -247,12 +242,10 @@ class Library:
     @_explained
     def start_indexer(
         self, *, watch: bool, quick: bool = False, obey_battery: bool = False
-    ) -> "Indexer":
+    ) -> Indexer:
         """Returns at once. The indexer never downloads: it waits for a missing model."""
-        from lare_desktop.indexing.client import Indexer, Options
-
         self._writable()
-        self._indexer = Indexer(Options(self.folder, watch, quick, obey_battery))
+        self._indexer = Indexer(Options(self.folder, watch, quick, obey_battery, self._analysers))
         return self._indexer
 
     @_explained
@@ -260,42 +253,45 @@ class Library:
         self, *, quick: bool = False, report: Callable[[Progress], None] | None = None
     ) -> IndexRun:
         """Brings every folder up to date, and returns when that is done."""
-        from lare_desktop.indexing.client import Options, index_and_wait
-        from lare_desktop.models.install import is_installed
+        from lare_desktop.library import running
 
-        def poll() -> None:
-            settings, progress = self.settings(), self.progress()
-            if settings.paused:
-                raise LareError("Indexing is paused. `lare resume` lets it go on.")
-            if progress.state == "needs_model" and not is_installed(settings.model):
-                raise ModelError(
-                    f"The model {settings.model} is not installed. "
-                    f"`lare models download {settings.model}` fetches it."
-                )
-            if report:
-                report(progress)
-
-        return index_and_wait(self._writable(), Options(self.folder, quick=quick), poll)
+        options = Options(self.folder, quick=quick, analysers=self._analysers)
+        return running.index(self._writable(), options, report)
 
     @_explained
     def progress(self) -> Progress:
         """What the indexer is doing, whichever program started it. Cheap enough to poll."""
-        from lare_desktop.indexing.client import is_indexer_running
+        from lare_desktop.library import running
 
-        published = state.read_progress(self._db)
-        if is_indexer_running(self.folder):
-            return published
-        stopped = Progress(changes=published.changes)
-        if self._indexer and self._indexer.alive:
-            return replace(stopped, state="scanning")
-        if self._indexer and self._indexer.error:
-            return replace(stopped, state="error", message=str(self._indexer.error))
-        return stopped
+        return running.progress(self._db, self.folder, self._indexer)
 
     @_explained
     def retry_failures(self) -> None:
         """Queues the files that failed, even though they have not changed."""
-        queue.retry_failures(self._writable(), final_ones_too=True)
+        failures.retry(self._writable(), final_ones_too=True)
+
+    @_explained
+    def reread(self, folder: Path | str) -> None:
+        """Has the next indexing hash every file in the folder again, whatever its times say."""
+        with database.transaction(self._writable()):
+            photos.mark_unread(self._db, self._watched_name(folder))
+
+    @_explained
+    def hurry(self, pictures: Sequence[int]) -> None:
+        """Gives these pictures, such as the ones on screen, their turn with each analyser first."""
+        tasks.hurry(self._db, pictures)
+
+    @_explained
+    def analysers(self) -> list[AnalyserStatus]:
+        from lare_desktop.library.analysers import statuses
+
+        return statuses(self._db, self._analysers)
+
+    @_explained
+    def switch_analysers(self, *names: str, on: bool) -> None:
+        from lare_desktop.library.analysers import switch
+
+        switch(self._writable(), self._analysers, list(names), on=on)
 
     def _watched_name(self, path: Path | str) -> str:
         from lare_desktop.library.folders import watched_name

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lare_desktop.cli.indexing import existing_folders
-from lare_desktop.cli.output import JsonOption, counted, open_library, print_json, printable, say
+from lare_desktop.cli.library import open_library
+from lare_desktop.cli.output import JsonOption, counted, print_json, say
 from lare_desktop.cli.reports import print_folders
 from lare_desktop.core.errors import UsageError
+from lare_desktop.core.text import printable
 
 if TYPE_CHECKING:
     from lare_desktop.api import Library

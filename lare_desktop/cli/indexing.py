@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lare_desktop.cli.analysers import tell_of_missing_models
+from lare_desktop.cli.library import open_library
 from lare_desktop.cli.models import MethodOption, choose
-from lare_desktop.cli.output import JsonOption, counted, open_library, print_json, say, tell
+from lare_desktop.cli.output import JsonOption, counted, print_json, say, tell
 from lare_desktop.cli.progress import indexing_bar
 from lare_desktop.cli.reports import print_failures
 from lare_desktop.core.errors import LareError
@@ -24,8 +26,8 @@ ModelOption = Annotated[str | None, typer.Option(metavar="ID", help="See `lare m
 DeviceOption = Annotated[
     str | None, typer.Option(metavar="auto|cpu|cuda|mps", help="Where photos are encoded.")
 ]
-QuickOption = Annotated[bool, typer.Option("--quick", help="Stop after the first stage.")]
-_WATCH_POLL_SECONDS = 1.0
+QuickOption = Annotated[bool, typer.Option("--quick", help="Stop once photos are searchable.")]
+_WATCH_POLL_SECONDS = 1.0  # as often as a progress bar is worth drawing
 
 
 def index(
@@ -36,6 +38,9 @@ def index(
     device: DeviceOption = None,
     quick: QuickOption = False,
     retry: Annotated[bool, typer.Option("--retry", help="Try failed files again.")] = False,
+    reread: Annotated[
+        bool, typer.Option("--reread", help="Hash every file again, whatever its times say.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Add the folders, bring the library up to date, and exit."""
@@ -44,8 +49,13 @@ def index(
         _prepare(library, wanted, model, method, device)
         if retry:
             library.retry_failures()
+        if reread:
+            for path in wanted or [it.path for it in library.folders()]:
+                library.reread(path)
         with indexing_bar() as report:
             run = library.index(quick=quick, report=report)
+        if not quick:
+            tell_of_missing_models(library)
     else:  # not worth a download
         tell("No folder is watched. `lare index FOLDER` adds one.")
         run = IndexRun(0, 0, 0, 0, 0, 0.0)

@@ -5,16 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lare_desktop.cli.output import (
-    JsonOption,
-    duration,
-    open_library,
-    print_json,
-    print_table,
-    say,
-    size,
-    tell,
-)
+from lare_desktop.cli.library import open_library
+from lare_desktop.cli.output import JsonOption, duration, print_json, print_table, say, size, tell
 from lare_desktop.cli.progress import install_bar
 from lare_desktop.core.errors import LareError, ModelError
 

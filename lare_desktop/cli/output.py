@@ -5,25 +5,13 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from lare_desktop.core.text import printable as printable
-
-if TYPE_CHECKING:
-    from lare_desktop.api import Library
+from lare_desktop.core.text import printable
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
-
-
-def open_library(ctx: typer.Context) -> "Library":
-    """The library, closed when the command ends."""
-    from lare_desktop.api import Library
-
-    library = Library(ctx.obj)
-    ctx.call_on_close(library.close)
-    return library
 
 
 def say(line: object = "") -> None:

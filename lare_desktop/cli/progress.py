@@ -6,19 +6,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from lare_desktop.cli.output import duration, printable, size, tell
+from lare_desktop.cli.output import duration, size, tell
+from lare_desktop.core.text import printable
 
 if TYPE_CHECKING:
     from lare_desktop.core.status import Progress
     from lare_desktop.models.install import InstallProgress
 
-_LOG_SECONDS = 30.0
+_LOG_SECONDS = 30.0  # shows that it is alive, and keeps a night's log short
 _TITLES = {
     "stopped": "Starting",
     "idle": "Up to date",
     "scanning": "Looking for photos",
     "indexing": "Indexing",
-    "refining": "Looking closer",
+    "refining": "Analysing",
     "paused": "Paused until `lare resume`",
     "on_battery": "Paused while on battery",
     "needs_model": "Waiting for the model: see `lare models list`",
@@ -31,6 +32,9 @@ def describe(progress: "Progress") -> tuple[str, str]:
     detail = progress.message
     if progress.state in ("indexing", "refining"):
         detail = f"{progress.done:,} of {progress.total:,}"
+        at_work = [name for name, count in progress.waiting.items() if count]
+        if progress.state == "refining" and at_work:
+            detail += f" ({', '.join(at_work)})"
         if progress.seconds_left:
             detail += f", about {duration(progress.seconds_left)} left"
     return _TITLES[progress.state], detail

@@ -7,15 +7,8 @@ from typing import Annotated
 
 import typer
 
-from lare_desktop.cli.output import (
-    JsonOption,
-    counted,
-    open_library,
-    print_json,
-    print_table,
-    say,
-    size,
-)
+from lare_desktop.cli.library import open_library
+from lare_desktop.cli.output import JsonOption, counted, print_json, print_table, say, size
 from lare_desktop.cli.progress import describe
 from lare_desktop.core.status import Failure, FolderStatus, Skipped
 
@@ -41,8 +34,7 @@ def status(ctx: typer.Context, as_json: JsonOption = False) -> None:
         ("Indexer", "Not running" if progress.state == "stopped" else activity),
         ("Searchable", f"{found.indexed:,} of {counted(found.files, 'photo')}"),
         ("  offline", found.offline and f"{found.offline:,}"),
-        ("  first stage only", found.unrefined and f"{found.unrefined:,}"),
-        ("Waiting", found.pending and f"{found.pending:,}"),
+        ("Waiting", ", ".join(f"{n:,} for {name}" for name, n in found.waiting.items() if n)),
         ("Failed", found.failed and f"{found.failed:,}"),
         ("Passed over", _passed_over(found.skipped)),
         ("Vectors", size(found.vector_bytes)),
@@ -106,7 +98,8 @@ def print_failures(failures: Sequence[Failure]) -> None:
     if failures:
         say()
     for failure in failures[:_FAILURES_SHOWN]:
-        say(f"Failed: {failure.path}: {failure.reason}")
+        step = f" in {failure.analyser}" if failure.analyser else ""
+        say(f"Failed{step}: {failure.path}: {failure.reason}")
     if len(failures) > _FAILURES_SHOWN:
         say(f"`lare status --json` lists all {len(failures):,}.")
 

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from lare_desktop.cli.output import JsonOption, open_library, print_json, print_table, say, tell
+from lare_desktop.cli.library import open_library
+from lare_desktop.cli.output import JsonOption, print_json, print_table, say, tell
 from lare_desktop.core.errors import UsageError
 from lare_desktop.core.geometry import Box
 
@@ -45,6 +46,9 @@ def search(
     sort: Annotated[
         Literal["relevance", "date"], typer.Option(help="The order of matches.")
     ] = "relevance",
+    closer: Annotated[
+        bool, typer.Option("--closer", help="Look closer at the best results, as the window does.")
+    ] = False,
     as_json: JsonOption = False,
     paths: Annotated[bool, typer.Option("--paths", help="Print only paths.")] = False,
     null: Annotated[bool, typer.Option("-0", help="End each path with NUL, for xargs -0.")] = False,
@@ -66,7 +70,12 @@ def search(
     example = library.encode_example(like, region) if like else None
     for query in queries:
         found: Iterator[Result] = library.search(
-            query, like=example, sort=sort, stacks=not no_stacks, matches_only=not everything
+            query,
+            like=example,
+            sort=sort,
+            stacks=not no_stacks,
+            matches_only=not everything,
+            closer=closer,
         )
         results = list(itertools.islice(found, offset, offset + limit if limit else None))
         if as_json:
@@ -111,7 +120,10 @@ def _as_json(result: "Result") -> dict[str, object]:
         "score": round(result.score, 6),
         "match": result.match,
         "box": result.box and [round(edge, 4) for edge in result.box],
+        "boxes": [[round(edge, 4) for edge in box] for box in result.boxes],
         "scene": result.scene,
+        "why": result.why,
+        "moment": result.moment,
         "online": result.online,
         "files": result.files,
         "date": result.date.isoformat(),
@@ -126,7 +138,7 @@ def _print_for_people(library: "Library", query: str, results: "list[Result]") -
     elif not len(library.timeline(query).files):
         tell("No photo passes these filters.")
     else:
-        tell("No good match. --all lists the nearest photos.")
+        tell("No good match. It may still be there: --all lists the nearest photos.")
     for suggestion in library.suggestions(query):
         tell(f"As a filter: {suggestion.query}")
 

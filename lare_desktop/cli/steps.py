@@ -4,8 +4,9 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from lare_desktop.cli.output import duration, printable
+from lare_desktop.cli.output import duration
 from lare_desktop.cli.progress import progress_bar
+from lare_desktop.core.text import printable
 
 _SETTLING_SECONDS = 5.0  # before which an estimate would be a guess
 

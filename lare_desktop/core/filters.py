@@ -1,18 +1,36 @@
 """Conditions that narrow a search before anything is ranked."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Literal
-
-FilterKind = Literal["taken", "folder", "camera", "place", "type", "name"]
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
 class Filter:
     """Filters of one kind are alternatives. Different kinds, and negated ones, must all hold."""
 
-    kind: FilterKind
+    kind: str
     value: str  # as typed, without quotes
     negated: bool = False
-    start: datetime | None = None  # for `taken`: the first moment inside
-    end: datetime | None = None  # for `taken`: the first moment past it
+
+
+class Condition(NamedTuple):
+    """SQL on `files` joined to `contents`. Whatever a user typed goes in the bindings."""
+
+    sql: str = "1"
+    bindings: tuple[object, ...] = ()
+    reads_contents: bool = False  # if not, the join can be spared
+
+    @staticmethod
+    def joined(operator: str, parts: Sequence["Condition"]) -> "Condition":
+        sql = f" {operator} ".join(f"({part.sql})" for part in parts)
+        bindings = tuple(it for part in parts for it in part.bindings)
+        return Condition(sql, bindings, any(part.reads_contents for part in parts))
+
+
+class Facet(NamedTuple):
+    """SQL for the values that a filter can take, on the same join."""
+
+    value: str
+    join: str = ""
+    order: str = "count DESC, value"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from datetime import datetime
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,11 +52,10 @@ class Timeline:
     dates: NDArray[np.datetime64]
 
 
-@dataclass(frozen=True)
-class Facets:
-    """What the library can be filtered by: each value, with its number of files."""
+class Facets(dict[str, list[tuple[str, int]]]):
+    """What the library can be filtered by: for each kind, every value with its number of files."""
 
-    years: list[tuple[str, int]]
-    cameras: list[tuple[str, int]]
-    places: list[tuple[str, int]]
-    formats: list[tuple[str, int]]
+    years = property(itemgetter("taken"))
+    cameras = property(itemgetter("camera"))
+    places = property(itemgetter("place"))
+    formats = property(itemgetter("type"))

@@ -14,3 +14,4 @@ class Settings:
     exclusions: tuple[str, ...] = ()  # shell patterns of files and folders to leave out
     pause_on_battery: bool = True  # obeyed by indexers started with `obey_battery`
     paused: bool = False
+    analysers_off: tuple[str, ...] = ()

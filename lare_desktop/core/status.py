@@ -1,6 +1,6 @@
 """What a library reports about itself."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -31,6 +31,7 @@ class FolderStatus:
 class Failure:
     path: Path
     reason: str
+    analyser: str | None = None  # None if the file could not be read or decoded
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Status:
     pending: int
     failed: int
     offline: int  # of the indexed: out of reach for now
-    unrefined: int  # of the indexed: still awaiting stage two
+    unrefined: int  # of the indexed: their crops are still to be encoded
     vector_bytes: int
     model: str  # with `method`, what answers searches
     method: str
@@ -59,17 +60,30 @@ class Status:
     folders: list[FolderStatus]
     failures: list[Failure]
     skipped: Skipped
+    waiting: dict[str, int]  # pictures, by analyser
+
+
+@dataclass(frozen=True)
+class AnalyserStatus:
+    name: str
+    purpose: str
+    on: bool
+    optional: bool  # it can be turned off
+    model: str | None
+    installed: bool  # whether that model is
+    waiting: int  # pictures
 
 
 @dataclass(frozen=True)
 class Progress:
     state: State = "stopped"
-    done: int = 0  # photos through the current stage since the indexer was last idle
+    done: int = 0  # photos through the current pass since the indexer was last idle
     total: int = 0
-    seconds_left: float | None = None  # for both stages
+    seconds_left: float | None = None  # for all that is left
     message: str = ""  # the cause, when the state is "error"
     device: str | None = None
     changes: int = 0  # differs whenever search results may
+    waiting: dict[str, int] = field(default_factory=dict)  # pictures within reach, by analyser
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from lare_desktop.store import expiry, profiles, search_cache
 from lare_desktop.store.database import Database, change_count, connect
 from lare_desktop.store.profiles import StoredProfile
 
-CACHE_SECONDS = 5.0
-EXPIRY_SECONDS = 3600.0
+CACHE_SECONDS = 5.0  # leaves a search only a few dozen photos to catch up on
+EXPIRY_SECONDS = 3600.0  # the grace period is counted in days
 
 
 class Aftercare:
@@ -34,7 +34,7 @@ class Aftercare:
             self._cache_is_current(target)
 
     def finish_switch(self, target: StoredProfile) -> None:
-        """Call it once every photo has been through stage one."""
+        """Call it once every photo is searchable by the new profile."""
         old = profiles.active_profile_id(self._db)
         if old is not None and old != target.id and profiles.has_vectors(self._db, target.id):
             profiles.activate(self._db, target.id)

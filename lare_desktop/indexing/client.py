@@ -2,22 +2,21 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import BaseFileLock, FileLock, Timeout
-
 from lare_desktop.core.errors import LareError
+from lare_desktop.core.locks import is_held
 from lare_desktop.core.logs import log_folder
 from lare_desktop.core.processes import Child, Ended
 from lare_desktop.core.status import IndexRun
-from lare_desktop.store import state
-from lare_desktop.store.database import Database, explained
+from lare_desktop.indexing.analysers import ANALYSERS, Analysers
+from lare_desktop.store import requests
+from lare_desktop.store.database import Database
 
 _INDEXER = "lare_desktop.indexing.process:run_indexer"
-STOP_SECONDS = 1.5
-_POLL_SECONDS = 0.1
+STOP_SECONDS = 1.5  # for a clean end, and short enough that quitting feels prompt
+_POLL_SECONDS = 0.1  # too short a wait for anyone to notice
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,7 @@ class Options:
     watch: bool = False
     quick: bool = False
     obey_battery: bool = False
+    analysers: Analysers = ANALYSERS
 
 
 class Indexer:
@@ -69,32 +69,26 @@ class Indexer:
         self._last_complaint = line
 
 
-def writer_lock(library: Path) -> BaseFileLock:
-    """Held by the one running indexer. The system releases it, however that process ends."""
-    return FileLock(library / "indexer.lock", mode=0o600)
+def writer_lock(library: Path) -> Path:
+    """Held by the one running indexer."""
+    return library / "indexer.lock"
 
 
 def is_indexer_running(library: Path) -> bool:
-    try:
-        with writer_lock(library).acquire(timeout=0):
-            return False
-    except Timeout:
-        return True
+    return is_held(writer_lock(library))
 
 
 def index_and_wait(db: Database, options: Options, poll: Callable[[], None]) -> IndexRun:
     """Asks for everything to be indexed, by a running indexer or else by one of our own."""
-    request = state.add_request(db, quick=options.quick)
-    indexer = Indexer(options)
-    try:
-        while True:
-            has_ended = indexer.wait(_POLL_SECONDS)
-            if run := state.read_answer(db, request):
-                return run
-            if has_ended:
-                raise indexer.error or LareError("The indexer ended early. Run it again.")
-            poll()
-    finally:
-        indexer.stop()
-        with suppress(LareError), explained(options.library):  # the disk may be full
-            state.withdraw_request(db, request)
+    with requests.request(db, options.library, quick=options.quick) as request:
+        indexer = Indexer(options)
+        try:
+            while True:
+                has_ended = indexer.wait(_POLL_SECONDS)
+                if run := requests.read_answer(db, request):
+                    return run
+                if has_ended:
+                    raise indexer.error or LareError("The indexer ended early. Run it again.")
+                poll()
+        finally:
+            indexer.stop()

@@ -1,52 +1,75 @@
-"""The indexer's main loop: the one writer of photos and vectors."""
+"""The indexer's main loop: the one writer of photos and of what is found in them."""
 
 import logging
 import math
 import os
 import time
+from contextlib import suppress
 from queue import Empty, SimpleQueue
 
 from lare_desktop.core.errors import LareError, ModelError, UsageError
-from lare_desktop.core.settings import Settings
 from lare_desktop.core.status import Progress, State
 from lare_desktop.indexing import machine
 from lare_desktop.indexing.aftercare import Aftercare
+from lare_desktop.indexing.analysers import in_use
+from lare_desktop.indexing.analysers.base import Analyser
 from lare_desktop.indexing.client import Options
 from lare_desktop.indexing.estimates import Pace
 from lare_desktop.indexing.scan.changes import FilesChanged
 from lare_desktop.indexing.scan.scheduler import ScanFinished, ScanScheduler
-from lare_desktop.indexing.work.commits import Tally, commit_outcomes
-from lare_desktop.indexing.work.messages import ModelLoaded, Outcome, Setup
-from lare_desktop.indexing.work.supervisor import FromWorker, Supervisor
+from lare_desktop.indexing.tally import Tally
+from lare_desktop.indexing.target import choose_target
+from lare_desktop.indexing.work.commits import commit_outcomes
+from lare_desktop.indexing.work.messages import (
+    Broken,
+    ModelLoaded,
+    Outcome,
+    Setup,
+    Stalled,
+    Working,
+)
+from lare_desktop.indexing.work.supervisor import (
+    FromWorker,
+    StartWorker,
+    Supervisor,
+    start_worker_process,
+)
 from lare_desktop.models.install import is_installed
-from lare_desktop.store import folders, profiles, queue, state
+from lare_desktop.store import folders, queue, requests, state, tasks
 from lare_desktop.store.database import Database
 from lare_desktop.store.profiles import StoredProfile
-from lare_desktop.store.state import load_settings
 
 log = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.5  # how soon settings and requests are noticed; all else wakes the loop at once
-BATTERY_SECONDS = 2.0
-RETRY_SECONDS = 300.0  # after a fault of the model or the device
+BATTERY_SECONDS = 2.0  # so soon after the plug is pulled, indexing has stopped
+RETRY_SECONDS = 300.0  # after a fault of a model or the device, which seldom mends itself sooner
+# Counting a long queue takes a while, and must stay a negligible share of the time.
+_REST_PER_COUNT = 300
+_LONGEST_SILENCE = 5.0
 
 
 class Loop:
-    def __init__(self, db: Database, options: Options) -> None:
+    def __init__(
+        self, db: Database, options: Options, start_worker: StartWorker = start_worker_process
+    ) -> None:
         self._db = db
         self._options = options
         self._events: SimpleQueue[object] = SimpleQueue()
         self._scans = ScanScheduler(options.library, self._events.put, watch=options.watch)
-        self._supervisor = Supervisor(self._events.put)
+        self._supervisor = Supervisor(self._events.put, start_worker)
         self._aftercare = Aftercare(db, options.library, wake=lambda: self._events.put(None))
-        self._pace = Pace()
-        self._settings = load_settings(db)
+        self._settings = state.load_settings(db)
         self._target: StoredProfile | None = None
+        self._analysers: list[Analyser] = []  # those in use
+        self._at_work: list[Analyser] = []  # those of them that can and should run now
+        self._pace = Pace([])
         self._scope: object = None  # the folders and exclusions last scanned
         self._scanned = 0  # the ticket of the last scan finished
-        self._requests: dict[int, bool] = {}  # whether each is content with stage one
+        self._requests: dict[int, bool] = {}  # whether each is content with the first pass
         self._tallies: dict[int, Tally] = {}
-        self._fault: LareError | None = None
+        self._fault: LareError | None = None  # it stops everything
+        self._broken: dict[str, LareError] = {}  # by analyser; the others go on
         self._retry_due = math.inf
         self._battery = False, 0.0  # whether on it, and when to look again
         self._published = Progress()
@@ -67,7 +90,9 @@ class Loop:
                 except (ModelError, UsageError) as error:  # the latter: its model was removed
                     if not self._options.watch:
                         raise
-                    self._note_fault(error)
+                    log.error("%s", error)
+                    self._fault, self._retry_due = error, time.monotonic() + RETRY_SECONDS
+                    self._answer(error)
         finally:
             self._supervisor.stop()
             self._scans.stop()
@@ -78,22 +103,20 @@ class Loop:
         self._stopped = True
         self._events.put(None)
 
-    @property
-    def _last_stage(self) -> int:
-        return 1 if self._options.quick and all(self._requests.values()) else 2
-
     def _obey(self) -> None:
         """Takes in what other processes have written: settings, folders and requests."""
-        settings = load_settings(self._db)
-        requests = state.open_requests(self._db)
+        settings = state.load_settings(self._db)
+        waiting = requests.open_requests(self._db, self._options.library)
         if self._options.quick and not self._options.watch:
             # Their own indexers will take over once this one has finished.
-            requests = {request: quick for request, quick in requests.items() if quick}
-        is_asked = bool(requests.keys() - self._requests.keys())
+            waiting = {request: quick for request, quick in waiting.items() if quick}
+        is_asked = bool(waiting.keys() - self._requests.keys())
         if is_asked or settings != self._settings or time.monotonic() >= self._retry_due:
-            self._fault, self._retry_due = None, math.inf
-        self._settings, self._requests = settings, requests
-        self._tallies = {request: self._tallies.get(request) or Tally() for request in requests}
+            if self._broken:
+                self._supervisor.stop()  # a new worker loads them again
+            self._fault, self._broken, self._retry_due = None, {}, math.inf
+        self._settings, self._requests = settings, waiting
+        self._tallies = {request: self._tallies.get(request) or Tally() for request in waiting}
         self._scans.pause(settings.paused)
         scope = [folder.id for folder in folders.list_folders(self._db)], settings.exclusions
         if is_asked or scope != self._scope:
@@ -102,28 +125,29 @@ class Loop:
 
     def _advance(self) -> State:
         """Starts whatever should be under way, and says what that is."""
-        if obstacle := self._obstacle():
-            self._supervisor.stop()
-            return obstacle
-        stage = queue.first_stage_queued(self._db)
-        has_work = self._supervisor.busy or (stage is not None and stage <= self._last_stage)
-        target = self._choose_target(self._settings)
-        if target is None or (
-            has_work and not self._supervisor.workers and not is_installed(target.profile.model)
-        ):
-            self._supervisor.stop()
-            return "needs_model"
+        if self._settings.paused or self._fault:
+            return self._rest("paused" if self._settings.paused else "error")
+        target = self._plan()
+        if target is None:
+            return self._rest("needs_model")
+        has_work = self._supervisor.busy or queue.has_jobs(self._db, self._at_work)
+        if has_work and self._spares_battery():
+            return self._rest("on_battery")
+        if has_work and not self._supervisor.workers and not is_installed(self._settings.model):
+            return self._rest("needs_model")
 
         is_scanned = self._scanned == self._scans.ticket
-        if is_scanned and stage != 1:
+        is_searchable = not queue.has_jobs(self._db, [it for it in self._at_work if it.goes_first])
+        if is_scanned and is_searchable:
             self._aftercare.finish_switch(target)
             if has_work:
                 self._answer(only_quick=True)
         if has_work:
-            setup = Setup(self._options.library, target.id, self._settings.device)
-            self._supervisor.feed(self._db, setup, self._last_stage)
+            setup = Setup(self._options.library, target.id, self._settings, self._options.analysers)
+            self._supervisor.feed(self._db, setup, self._at_work)
             self._aftercare.follow(target)
-            return "refining" if stage == 2 and self._last_stage == 2 else "indexing"
+            is_refining = is_searchable and not all(it.goes_first for it in self._at_work)
+            return "refining" if is_refining else "indexing"
         if not is_scanned:
             return "scanning"
         if not self._aftercare.finish(target):
@@ -131,64 +155,78 @@ class Loop:
             return before if before in ("idle", "indexing", "refining") else "scanning"
         self._pace.remember(self._db, target.profile.model)
         self._pace.done.clear()
-        self._answer(only_quick=False)
-        return "idle"
+        if self._problem and not self._options.watch:
+            raise self._problem
+        self._answer(self._problem)
+        return "error" if self._broken else "idle"
 
-    def _obstacle(self) -> State | None:
-        if self._settings.paused:
-            return "paused"
-        if self._fault:
-            return "error"
+    def _rest(self, why: State) -> State:
+        self._supervisor.stop()
+        return why
+
+    @property
+    def _problem(self) -> LareError | None:
+        return self._fault or next(iter(self._broken.values()), None)
+
+    def _spares_battery(self) -> bool:
         # Someone who asks for indexing wants it now, on battery or not.
-        if self._options.obey_battery and self._settings.pause_on_battery and not self._requests:
-            if time.monotonic() >= self._battery[1]:
-                self._battery = machine.on_battery(), time.monotonic() + BATTERY_SECONDS
-            if self._battery[0] and queue.first_stage_queued(self._db) is not None:
-                return "on_battery"
-        return None
+        if not (self._options.obey_battery and self._settings.pause_on_battery) or self._requests:
+            return False
+        if time.monotonic() >= self._battery[1]:
+            self._battery = machine.on_battery(), time.monotonic() + BATTERY_SECONDS
+        return self._battery[0]
 
-    def _choose_target(self, settings: Settings) -> StoredProfile | None:
-        """The profile that the settings call for. None if its model has yet to be installed."""
-        target = self._target
-        if target is None or target.id != profiles.target_profile_id(self._db):
-            target = profiles.target_profile(self._db)
-        if not _is_chosen(target, settings):
-            active = profiles.active_profile(self._db)
-            if active and _is_chosen(active, settings):  # a switch was called off
-                profile = active.profile
-            elif is_installed(settings.model):
-                from lare_desktop.models.profiles import new_profile
-
-                profile = new_profile(settings.model, settings.method)
-            else:
-                return None
-            log.info("Indexing with %s, method %s", profile.model, profile.method)
-            target = profiles.set_target(self._db, profile)
+    def _plan(self) -> StoredProfile | None:
+        """Fills the queue for the profile and the analysers that the settings call for."""
+        target = choose_target(self._db, self._settings, self._target)
+        if target is None:
+            return None
+        self._analysers = in_use(self._options.analysers, self._settings, target.id)
         if target is not self._target:
             self._supervisor.stop()
-            self._target, self._pace = target, Pace()
+            self._target, self._pace = target, Pace(self._analysers)
+        tasks.plan(self._db, self._analysers)
+        is_quick = self._options.quick and all(self._requests.values())
+        self._at_work = [
+            it for it in self._analysers if it.goes_first or (not is_quick and self._can_run(it))
+        ]
         return target
+
+    def _can_run(self, analyser: Analyser) -> bool:
+        """One that needs a model of its own is passed over until that is installed."""
+        model = analyser.model
+        lacks_model = model and model != self._settings.model and not is_installed(model)
+        return not lacks_model and analyser.name not in self._broken
 
     def _take_events(self) -> None:
         """Waits for something to happen, then commits all that has in one transaction."""
         outcomes: list[Outcome] = []
         try:
-            self._take(self._events.get(timeout=TICK_SECONDS), outcomes)
-            for _ in range(self._events.qsize()):
-                self._take(self._events.get(), outcomes)
-        except Empty:
-            pass
+            with suppress(Empty):
+                deadline = time.monotonic() + TICK_SECONDS
+                while True:
+                    event = self._events.get(timeout=max(deadline - time.monotonic(), 0))
+                    self._take(event, outcomes)
+                    if not (isinstance(event, FromWorker) and isinstance(event.message, Working)):
+                        break  # a mere next step gives the loop nothing to do
+                for _ in range(self._events.qsize()):
+                    self._take(self._events.get(), outcomes)
+            for report in self._supervisor.check():
+                self._take(report, outcomes)
         finally:
             self._commit(outcomes)
-        if hung := self._supervisor.check():
-            self._commit([hung])
 
     def _take(self, event: object, outcomes: list[Outcome]) -> None:
-        if isinstance(event, FromWorker):
-            event = self._supervisor.receive(event)
         match event:
+            case FromWorker():
+                for report in self._supervisor.receive(event):
+                    self._take(report, outcomes)
             case Outcome():
                 outcomes.append(event)
+            case Broken():
+                self._set_aside(event)
+            case Stalled():  # a scan can tell whether its drive has gone
+                self._scans.request(os.path.dirname(event.job.path))
             case ModelLoaded():
                 for tally in self._tallies.values():
                     tally.add_load(event)
@@ -200,52 +238,48 @@ class Loop:
             case Exception():
                 raise event
 
+    def _set_aside(self, broken: Broken) -> None:
+        if any(it.goes_first and it.name == broken.analyser for it in self._analysers):
+            raise broken.error  # without it, nothing else is of use
+        log.error("%s", broken.error)
+        self._broken[broken.analyser] = broken.error
+        self._retry_due = time.monotonic() + RETRY_SECONDS
+
     def _commit(self, outcomes: list[Outcome]) -> None:
-        if not outcomes or self._target is None:
+        if not outcomes:
             return
-        commit_outcomes(self._db, self._target.id, outcomes, self._tallies.values())
+        commit_outcomes(self._db, self._analysers, outcomes, self._tallies.values())
         for outcome in outcomes:
             self._pace.add(outcome, self._supervisor.workers)
-            # The file may have gone, or its drive may have.
-            if outcome.failure and not outcome.final and not outcome.job.from_thumbnail:
+            if outcome.failure and not outcome.failure.final:  # the file or its drive may have gone
                 self._scans.request(os.path.dirname(outcome.job.path))
 
-    def _answer(self, *, only_quick: bool) -> None:
+    def _answer(self, error: LareError | None = None, *, only_quick: bool = False) -> None:
         for request, quick in self._requests.items():
             if quick or not only_quick:
-                run = self._tallies[request].result(self._db)
-                log.info("%s", run)
-                state.answer_request(self._db, request, run)
-
-    def _note_fault(self, error: LareError) -> None:
-        log.error("%s", error)
-        self._fault, self._retry_due = error, time.monotonic() + RETRY_SECONDS
-        for request in self._requests:
-            state.answer_request(self._db, request, error)
+                answer = error or self._tallies[request].result(self._db)
+                log.info("%s", answer)
+                requests.answer(self._db, request, answer)
 
     def _publish(self, current: State) -> None:
         began = time.monotonic()
         if current == self._published.state and began < self._publish_due:
             return
-        queued = queue.queue_lengths(self._db)
-        stage = 1 if queued[1] or self._last_stage == 1 else 2
-        done = self._pace.done[stage]
-        left = self._pace.seconds_left(queued, self._settings.method, self._last_stage)
+        queued = queue.lengths(self._db, self._at_work)
+        first, later = self._pace.left(queued)
+        is_first = bool(first) or all(it.goes_first for it in self._at_work)
+        is_working = current in ("indexing", "refining")
         progress = Progress(
             state=current,
-            done=done,
-            total=done + queued[stage],
-            seconds_left=left if current in ("indexing", "refining") else None,
-            message=str(self._fault or ""),
+            done=self._pace.done[is_first],
+            total=self._pace.done[is_first] + (first if is_first else later),
+            seconds_left=self._pace.seconds_left(queued, self._at_work) if is_working else None,
+            message=str(self._problem or "") if current == "error" else "",
             device=self._supervisor.device,
+            waiting={name: count + queued.unread for name, count in queued.tasks.items()},
         )
-        # Counting a long queue takes a while, and must stay a negligible share of the time.
-        self._publish_due = began + min(max(TICK_SECONDS, 300 * (time.monotonic() - began)), 5.0)
+        rest = _REST_PER_COUNT * (time.monotonic() - began)
+        self._publish_due = began + min(max(TICK_SECONDS, rest), _LONGEST_SILENCE)
         if progress != self._published:
             state.publish_progress(self._db, progress)
             self._published = progress
-
-
-def _is_chosen(stored: StoredProfile | None, settings: Settings) -> bool:
-    chosen = settings.model, settings.method
-    return stored is not None and (stored.profile.model, stored.profile.method) == chosen

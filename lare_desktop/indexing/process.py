@@ -6,7 +6,7 @@ import threading
 import time
 from contextlib import closing
 
-from filelock import Timeout
+from filelock import FileLock, Timeout
 
 from lare_desktop.core.errors import LareError
 from lare_desktop.core.logs import log_to_file
@@ -19,7 +19,7 @@ from lare_desktop.store.database import connect, explained
 
 log = logging.getLogger(__name__)
 
-_LOCK_POLL_SECONDS = 0.25
+_LOCK_POLL_SECONDS = 0.25  # a waiting indexer takes over promptly, at no cost that can be measured
 
 
 def run_indexer(parent: Parent) -> None:
@@ -34,7 +34,7 @@ def run_indexer(parent: Parent) -> None:
         os._exit(0)  # safe at any moment: the library only ever holds whole transactions
 
     parent.listen(lambda message: None, gone=end)
-    lock = writer_lock(options.library)
+    lock = FileLock(writer_lock(options.library), mode=0o600)
     try:
         with explained(options.library):
             while not orphaned.is_set():

@@ -12,7 +12,7 @@ from lare_desktop.core.status import Check
 from lare_desktop.indexing.aftercare import drop_profiles
 from lare_desktop.models import install
 from lare_desktop.models.devices import choose_device
-from lare_desktop.store import database, expiry, folders, profiles, queue, search_cache
+from lare_desktop.store import database, expiry, folders, profiles, schema, search_cache, tasks
 from lare_desktop.store.database import Database
 from lare_desktop.store.state import load_settings
 
@@ -52,7 +52,7 @@ def _check(subject: str, run: Callable[[], str]) -> Check:
 def _integrity(library: Path) -> str:
     with closing(database.connect(library)) as db:
         database.check_integrity(db, library)
-    return f"whole, format {database.format_version()}"
+    return f"whole, format {schema.FORMAT}"
 
 
 def _free_space(library: Path) -> str:
@@ -90,8 +90,7 @@ def _purge(db: Database, library: Path) -> str:
 
 
 def _rebuild(db: Database, library: Path) -> str:
-    with database.transaction(db):
-        queue.requeue(db)
+    tasks.replan(db)
     if active := profiles.active_profile(db):
         search_cache.drop_cache(library, active.id)
         search_cache.update_cache(db, library, active)

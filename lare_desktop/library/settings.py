@@ -11,7 +11,7 @@ from lare_desktop.models.devices import DEVICES
 from lare_desktop.store import state
 from lare_desktop.store.database import Database
 
-_NAMES = {field.name for field in fields(Settings)}
+_NAMES = {field.name for field in fields(Settings)} - {"analysers_off"}  # see `analysers.switch`
 
 
 def check_changes(**changes: Any) -> None:

@@ -3,13 +3,16 @@
 from pathlib import Path
 
 from lare_desktop.core.status import Status
+from lare_desktop.indexing.analysers import Analysers
+from lare_desktop.library.analysers import waiting
 from lare_desktop.store import profiles, reports
 from lare_desktop.store.database import Database, snapshot
+from lare_desktop.store.failures import list_failures
 from lare_desktop.store.search_cache import cache_bytes
 from lare_desktop.store.state import load_settings
 
 
-def library_status(db: Database, library: Path) -> Status:
+def library_status(db: Database, library: Path, analysers: Analysers) -> Status:
     with snapshot(db):
         counts, settings = reports.count_files(db), load_settings(db)
         answering = chosen = settings.model, settings.method
@@ -27,6 +30,7 @@ def library_status(db: Database, library: Path) -> Status:
             method=answering[1],
             switching_to=None if chosen == answering else chosen,
             folders=reports.folder_statuses(db),
-            failures=reports.failures(db),
+            failures=list_failures(db),
             skipped=reports.skipped(db),
+            waiting=waiting(db, analysers),
         )

@@ -3,7 +3,7 @@
 import importlib.util
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,27 +11,21 @@ from typing import Any
 import apsw
 
 from lare_desktop.core.errors import LibraryError
+from lare_desktop.core.twins import shot_name
+from lare_desktop.store import schema, upgrade
 
 Database = apsw.Connection
 DatabaseError = apsw.Error
 
 FILE_NAME = "library.sqlite"
-APPLICATION_ID = int.from_bytes(b"LARE")
-BUSY_MILLISECONDS = 60_000
-WAL_BYTES = 16 * 2**20
-
-# UPGRADES[0] turns format 1 into format 2, and so on. schema.sql is always the newest format.
-UPGRADES: Sequence[Callable[[Database], None]] = ()
+BUSY_MILLISECONDS = 60_000  # longer than any write of ours, the upgrade included
+WAL_BYTES = 16 * 2**20  # what the log shrinks back to after a large write
 
 # Threads of one process queue here, which is prompt, rather than in SQLite's sleep and retry.
 _writing = threading.RLock()
 
 
-def format_version() -> int:
-    return 1 + len(UPGRADES)
-
-
-def connect(library: Path) -> Database:
+def connect(library: Path, upgrading: upgrade.Report | None = None) -> Database:
     """Opens the library in this folder, creating or upgrading it if need be."""
     with explained(library):
         if not (library / FILE_NAME).exists():
@@ -40,8 +34,8 @@ def connect(library: Path) -> Database:
         try:
             # Closing would otherwise fold the write-ahead log into a file that we then refuse.
             db.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1)
-            if stored_version(db, library) < format_version():
-                _bring_to_current_format(db, library)
+            if stored_version(db, library) < schema.FORMAT:
+                _bring_to_current_format(db, library, upgrading or (lambda done, total: None))
             db.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0)
             db.pragma("foreign_keys", True)
             db.pragma("synchronous", "NORMAL")  # a power cut may undo commits, but breaks nothing
@@ -62,6 +56,9 @@ def open_file(library: Path, flags: int) -> Database:
     db.enable_load_extension(True)
     db.load_extension(str(Path(package.submodule_search_locations[0], "vec0")))
     db.enable_load_extension(False)
+    db.create_scalar_function(
+        "shot_name", lambda *name: shot_name(str(*name)), 1, deterministic=True
+    )
     return db
 
 
@@ -74,11 +71,11 @@ def stored_version(db: Database, library: Path) -> int:
     )
     if not tables:
         return 0
-    if application != APPLICATION_ID:
+    if application != schema.APPLICATION_ID:
         raise LibraryError(
             f"{library / FILE_NAME} belongs to another program. Choose another library folder."
         )
-    if version > format_version():
+    if version > schema.FORMAT:
         raise LibraryError(
             f"The library in {library} is from a newer release (format {version}). "
             "Update LARE Desktop to open it."
@@ -99,7 +96,7 @@ def transaction(db: Database, *, changes_results: bool = True) -> Iterator[None]
             before = db.total_changes()
             yield
             if changes_results and db.total_changes() != before:
-                db.execute("UPDATE state SET changes = changes + 1")
+                db.execute("UPDATE state SET generation = generation + 1")
             db.execute("COMMIT")
         finally:
             if db.in_transaction:
@@ -115,12 +112,17 @@ def snapshot(db: Database) -> Iterator[None]:
 
 def change_count(db: Database) -> int:
     """Goes up whenever search results may change."""
-    return int(value(db, "SELECT changes FROM state"))
+    return int(value(db, "SELECT generation FROM state"))
 
 
 def empty_log(db: Database) -> None:
     """Folds the write-ahead log, which may hold copies of deleted rows, into the file."""
     db.pragma("wal_checkpoint", "TRUNCATE")
+
+
+def column(db: Database, sql: str, *bindings: Any) -> list[Any]:
+    """The first column of every row."""
+    return [row[0] for row in rows(db, sql, *bindings)]
 
 
 def rows(db: Database, sql: str, *bindings: Any) -> list[Any]:
@@ -165,8 +167,8 @@ def explained(library: Path) -> Iterator[None]:
         yield
     except apsw.FullError as error:
         raise LibraryError(
-            f"The disk that holds {library} is full. Free some space; indexing will resume "
-            "where it stopped."
+            f"The disk that holds {library} is full. Nothing is lost: free some space, and "
+            "try again."
         ) from error
     except (apsw.CorruptError, apsw.NotADBError) as error:
         raise LibraryError(
@@ -193,17 +195,20 @@ def _make_private_file(library: Path) -> None:
     (library / FILE_NAME).touch(mode=0o600)  # SQLite gives its side files the same mode
 
 
-def _bring_to_current_format(db: Database, library: Path) -> None:
+def _bring_to_current_format(db: Database, library: Path, report: upgrade.Report) -> None:
+    """In one transaction, so that a kill or a full disk leaves the library as it was."""
     from filelock import FileLock
 
+    if stored_version(db, library):
+        report(0, 1)  # also while waiting for another program to do it
     with FileLock(library / "upgrade.lock", mode=0o600):
-        version = stored_version(db, library)  # another process may have got here first
+        version = stored_version(db, library)
+        if version == schema.FORMAT:
+            return
         db.pragma("journal_mode", "WAL")
         with transaction(db):
-            if version == 0:
-                db.execute(Path(__file__).with_name("schema.sql").read_text(encoding="utf-8"))
-                db.pragma("application_id", APPLICATION_ID)
+            if version:
+                upgrade.upgrade(db, report)
             else:
-                for upgrade in UPGRADES[version - 1 :]:
-                    upgrade(db)
-            db.pragma("user_version", format_version())
+                schema.create(db)
+            db.pragma("user_version", schema.FORMAT)

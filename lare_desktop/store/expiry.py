@@ -46,11 +46,11 @@ def expire_profiles(db: Database, cutoff: float) -> list[int]:
 
 def _expire(db: Database, picture: int) -> None:
     db.execute(
-        "DELETE FROM contents WHERE picture_id = ?"
+        "DELETE FROM contents WHERE id IN (SELECT content_id FROM frames WHERE picture_id = ?)"
         " AND NOT EXISTS (SELECT 1 FROM files WHERE content_id = contents.id)",
         (picture,),
     )
-    if rows(db, "SELECT 1 FROM files WHERE picture_id = ? LIMIT 1", picture):
+    if rows(db, "SELECT 1 FROM frames WHERE picture_id = ? LIMIT 1", picture):
         db.execute("UPDATE pictures SET released = NULL WHERE id = ?", (picture,))
         return
     for (profile_id,) in rows(db, "SELECT profile_id FROM vectors WHERE picture_id = ?", picture):

@@ -1,6 +1,7 @@
 """Paths as the library stores them: absolute, and as bytes, since not every name is text."""
 
 import os
+from collections.abc import Iterable
 
 from lare_desktop.core.text import fold
 
@@ -15,6 +16,10 @@ def span(top: str) -> tuple[bytes, bytes, bytes]:
 
 def is_within(path: str, top: str) -> bool:
     return path == top or path.startswith(os.path.join(top, ""))
+
+
+def nearest_above(path: str, tops: Iterable[str]) -> str | None:
+    return max((top for top in tops if is_within(path, top)), key=len, default=None)
 
 
 def folded_path(path: str) -> str:

@@ -2,18 +2,15 @@
 
 import json
 import os
-import time
-from datetime import datetime, timedelta
 
+from lare_desktop.core.clock import local_seconds, to_seconds
 from lare_desktop.core.metadata import Place
 from lare_desktop.core.profile import PhotoVectors
 from lare_desktop.store import tree
 from lare_desktop.store.database import Database, one, value
-from lare_desktop.store.queue import requeue
-from lare_desktop.store.records import Content, Directory, FoundFile, Job, Stamp
+from lare_desktop.store.paths import WITHIN, span
+from lare_desktop.store.records import Content, Directory, FoundFile, Frame, Job, Stamp
 from lare_desktop.store.vectors import write_vectors
-
-EPOCH = datetime(1970, 1, 1)
 
 
 def add_photo(
@@ -22,18 +19,19 @@ def add_photo(
     folder_id: int,
     file: FoundFile,
     content: Content,
-    vectors: PhotoVectors,
+    *vectors: PhotoVectors,
 ) -> None:
-    """Stores a whole indexed photo at once, for libraries that are generated, not scanned."""
+    """Stores a file with each frame's vectors, for libraries that are generated, not scanned."""
     directory_id = tree.save_directory(db, Directory(os.path.dirname(file.path), folder_id))
     file_id = tree.save_file(db, folder_id, directory_id, file)
-    content_id, picture_id = save_content(db, content)
-    write_vectors(db, profile_id, picture_id, vectors)
+    content_id, _ = save_content(db, content)
+    for frame, encoded in zip(content.frames, vectors, strict=True):
+        write_vectors(db, profile_id, _save_picture(db, frame), encoded)
     link_file(db, file_id, file.stamp, content_id)
 
 
 def find_content(db: Database, content_hash: bytes) -> tuple[int, int] | None:
-    """The ids of the content and of its picture."""
+    """The ids of the content and of its first picture."""
     query = "SELECT id, picture_id FROM contents WHERE hash = ?"
     found: tuple[int, int] | None = one(db, query, content_hash)
     return found
@@ -49,31 +47,34 @@ def has_picture(db: Database, picture_id: int) -> bool:
 
 
 def save_content(db: Database, content: Content) -> tuple[int, int]:
-    """Returns the ids of the content and of its picture, storing whichever is new."""
+    """Returns the ids of the content and of its first picture, storing whichever is new."""
     if known := find_content(db, content.hash):
         return known
-    picture_id = find_picture(db, content.pixel_hash)
-    if picture_id is None:
-        query = "INSERT INTO pictures (pixel_hash) VALUES (?) RETURNING id"
-        picture_id = int(value(db, query, content.pixel_hash))
-    db.execute("INSERT OR IGNORE INTO thumbnails VALUES (?, ?)", (picture_id, content.thumbnail))
+    pictures = [_save_picture(db, frame) for frame in content.frames]
     tags = content.metadata
     content_id = value(
         db,
         "INSERT INTO contents (hash, picture_id, format, width, height, taken, camera, latitude,"
         " longitude, place_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
         content.hash,
-        picture_id,
+        pictures[0],
         tags.format,
         tags.width,
         tags.height,
-        (tags.taken - EPOCH) // timedelta(seconds=1) if tags.taken else None,
+        to_seconds(tags.taken) if tags.taken else None,
         tags.camera,
         tags.latitude,
         tags.longitude,
         _save_place(db, content.place) if content.place else None,
     )
-    return content_id, picture_id
+    db.executemany(
+        "INSERT OR IGNORE INTO frames VALUES (?, ?, ?)",  # a picture that recurs keeps its first
+        [
+            (content_id, it, frame.moment)
+            for it, frame in zip(pictures, content.frames, strict=True)
+        ],
+    )
+    return content_id, pictures[0]
 
 
 def link_file(db: Database, file_id: int, stamp: Stamp, content_id: int) -> None:
@@ -82,9 +83,8 @@ def link_file(db: Database, file_id: int, stamp: Stamp, content_id: int) -> None
         "UPDATE files SET size = ?, mtime_ns = ?, unread = 0, failure = NULL, content_id = c.id,"
         " picture_id = c.picture_id, date = coalesce(c.taken, ?)"
         " FROM contents AS c WHERE files.id = ? AND c.id = ?",
-        (*stamp, _local_seconds(stamp.mtime_ns), file_id, content_id),
+        (*stamp, local_seconds(stamp.mtime_ns), file_id, content_id),
     )
-    requeue(db, "id = ?", file_id)
 
 
 def is_current(db: Database, job: Job, stamp: Stamp) -> bool:
@@ -93,22 +93,9 @@ def is_current(db: Database, job: Job, stamp: Stamp) -> bool:
     return one(db, query, job.file_id, os.fsencode(job.path)) in (job.stamp, stamp)
 
 
-def mark_unread(db: Database, file_id: int) -> None:
-    db.execute("UPDATE files SET unread = 1, stage = 1 WHERE id = ?", (file_id,))
-
-
-def mark_failed(db: Database, file_id: int, stamp: Stamp, reason: str, *, final: bool) -> None:
-    """A failure that is not final is tried again after the next full scan."""
-    if final:  # what the file showed before it changed is no longer in it
-        db.execute(
-            "UPDATE files SET content_id = NULL, picture_id = NULL, date = NULL"
-            " WHERE id = ? AND unread",
-            (file_id,),
-        )
-    db.execute(
-        "UPDATE files SET size = ?, mtime_ns = ?, failure = ?, unread = ?, stage = 0 WHERE id = ?",
-        (*stamp, reason.encode(errors="replace").decode(), not final, file_id),
-    )
+def mark_unread(db: Database, top: str) -> None:
+    """Has every file from here down hashed again, whatever its times say."""
+    db.execute(f"UPDATE files SET unread = 1, failure = NULL WHERE online AND {WITHIN}", span(top))
 
 
 def _save_place(db: Database, place: Place) -> int:
@@ -117,6 +104,10 @@ def _save_place(db: Database, place: Place) -> int:
     return int(value(db, "SELECT id FROM places WHERE label = ? AND names = ?", *key))
 
 
-def _local_seconds(mtime_ns: int) -> int:
-    seconds = mtime_ns // 10**9
-    return seconds + time.localtime(max(seconds, 0)).tm_gmtoff  # Windows knows no earlier time
+def _save_picture(db: Database, frame: Frame) -> int:
+    picture_id = find_picture(db, frame.pixel_hash)
+    if picture_id is None:
+        query = "INSERT INTO pictures (pixel_hash) VALUES (?) RETURNING id"
+        picture_id = int(value(db, query, frame.pixel_hash))
+    db.execute("INSERT OR IGNORE INTO thumbnails VALUES (?, ?)", (picture_id, frame.thumbnail))
+    return picture_id

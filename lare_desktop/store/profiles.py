@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from lare_desktop.core.profile import Profile
 from lare_desktop.store.database import Database, one, transaction, value
-from lare_desktop.store.queue import requeue
 
 # Searches look up single rows, and sqlite-vec walks a chunk's pages to reach one.
 CHUNK_SIZE = 16
@@ -73,14 +72,13 @@ def add_profile(db: Database, profile: Profile) -> StoredProfile:
 
 
 def set_target(db: Database, profile: Profile) -> StoredProfile:
-    """Queues whatever this profile lacks. It answers at once if no other profile has vectors."""
+    """Makes it the one to index with. It answers at once if no other profile has vectors."""
     with transaction(db):
         stored = add_profile(db, profile)
         db.execute("UPDATE state SET target_profile = ?", (stored.id,))
         if not has_vectors(db, active_profile_id(db)):
             db.execute("UPDATE state SET active_profile = target_profile")
         _note_retirements(db)
-        requeue(db)
     return stored
 
 

@@ -1,64 +1,55 @@
-"""The work queue. It is a column of `files`, so it survives anything that the library does."""
+"""The order of work: what is on screen, what makes photos searchable, and then all the rest.
 
+Within each, the newest file goes first. The queue is part of the library, and as durable.
+"""
+
+import heapq
+import json
 import os
-from collections.abc import Collection, Iterator
-from contextlib import closing
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
 
-import apsw
-
-from lare_desktop.store.database import Database, rows, transaction, value
+from lare_desktop.store.database import Database, rows, value
+from lare_desktop.store.paths import WITHIN, span
 from lare_desktop.store.records import Job, Stamp
+from lare_desktop.store.tasks import Queued
 
-_STAGE_AWAITED = """
-    CASE WHEN failure IS NOT NULL THEN 0 WHEN unread THEN 1 ELSE coalesce((
-        SELECT iif(refined, 0, 2) FROM vectors
-        WHERE profile_id = (SELECT target_profile FROM state) AND picture_id = files.picture_id
-    ), 1) END"""
-_QUEUED = "files INDEXED BY files_queued WHERE stage > 0 AND online"
-# After a switch, offline photos go through stage one by their thumbnails, and stay searchable.
-_QUEUED_OFFLINE = """
-    files WHERE stage = 1 AND NOT online AND picture_id IS NOT NULL AND NOT EXISTS (
-        SELECT 1 FROM vectors
-        WHERE profile_id = (SELECT target_profile FROM state) AND picture_id = files.picture_id)"""
+_FILE = "files.mtime_ns, files.id, path, size, content_id"
+_UNREAD = "files INDEXED BY files_unread WHERE unread AND online AND failure IS NULL"
+_IS_DUE = """analyser = ? AND tasks.failure IS NULL AND NOT EXISTS (
+    SELECT 1 FROM tasks AS earlier WHERE earlier.picture_id = tasks.picture_id
+    AND earlier.analyser IN (SELECT value FROM json_each(?)))"""
 
 
-def requeue(db: Database, condition: str = "TRUE", *bindings: Any) -> None:
-    """Works out afresh which stage these files await."""
-    db.execute(
-        f"UPDATE files SET stage = {_STAGE_AWAITED}"
-        f" WHERE {condition} AND stage != {_STAGE_AWAITED}",
-        bindings,
-    )
+class Lengths(NamedTuple):
+    """The work that is within reach."""
+
+    unread: int  # files
+    tasks: dict[str, int]  # pictures, by analyser
 
 
-def next_jobs(db: Database, count: int, last_stage: int, running: Collection[Job]) -> list[Job]:
-    """Stage one before stage two, and the newest first, less what is already under way."""
-    files = {job.file_id for job in running}
-    pictures = {job.picture_id for job in running}
-    jobs: list[Job] = []
-    with closing(db.cursor()) as cursor:
-        for job in _in_order(cursor, last_stage):
-            if len(jobs) >= count:
-                break
-            is_for_picture = job.stage == 2 or job.from_thumbnail  # one of its copies will do
-            if job.file_id not in files and not (is_for_picture and job.picture_id in pictures):
-                jobs.append(job)
-                pictures.add(job.picture_id)
-    return jobs
+def next_jobs(
+    db: Database,
+    count: int,
+    analysers: Sequence[Queued],
+    running: Collection[Job] = (),
+    avoiding: Collection[str] = (),
+) -> list[Job]:
+    """Leaves out what is under way, and the files below the paths that it is `avoiding`."""
+    busy = {_subject(job) for job in running}
+    queue = _Queue(db, count + len(busy), avoiding)
+
+    def fresh(job: Job) -> bool:
+        is_fresh = _subject(job) not in busy
+        busy.add(_subject(job))
+        return is_fresh
+
+    return list(islice(filter(fresh, queue.in_order(analysers)), max(count, 0)))
 
 
-def _in_order(cursor: apsw.Cursor, last_stage: int) -> Iterator[Job]:
-    parts = [(f"{_QUEUED} AND stage = 1", False), (_QUEUED_OFFLINE, True)]
-    if last_stage == 2:
-        parts.append((f"{_QUEUED} AND stage = 2", False))
-    columns = "id, path, size, mtime_ns, stage, content_id, picture_id"
-    for part, from_thumbnail in parts:
-        row: Any
-        for row in cursor.execute(f"SELECT {columns} FROM {part} ORDER BY mtime_ns DESC"):
-            file_id, path, size, mtime_ns, stage, content, picture = row
-            stamp = Stamp(size, mtime_ns)
-            yield Job(file_id, os.fsdecode(path), stamp, stage, content, picture, from_thumbnail)
+def has_jobs(db: Database, analysers: Sequence[Queued]) -> bool:
+    return bool(next_jobs(db, 1, analysers))
 
 
 def is_within_reach(db: Database, job: Job) -> bool:
@@ -66,25 +57,56 @@ def is_within_reach(db: Database, job: Job) -> bool:
     return job.from_thumbnail or bool(value(db, query, job.file_id))
 
 
-def first_stage_queued(db: Database) -> int | None:
-    """The earliest stage that can be done for any file."""
-    if value(db, f"SELECT 1 FROM {_QUEUED_OFFLINE} ORDER BY mtime_ns DESC LIMIT 1"):
-        return 1
-    stage: int | None = value(db, f"SELECT stage FROM {_QUEUED} ORDER BY stage LIMIT 1")
-    return stage
+def lengths(db: Database, analysers: Sequence[Queued]) -> Lengths:
+    query = "SELECT count(*) FROM tasks WHERE analyser = ? AND online >= ? AND failure IS NULL"
+    tasks = {it.name: value(db, query, it.name, not it.goes_first) for it in analysers}
+    return Lengths(value(db, f"SELECT count(*) FROM {_UNREAD}"), tasks)
 
 
-def queue_lengths(db: Database) -> dict[int, int]:
-    lengths = {1: 0, 2: 0} | dict(rows(db, f"SELECT stage, count(*) FROM {_QUEUED} GROUP BY stage"))
-    lengths[1] += value(db, f"SELECT count(*) FROM {_QUEUED_OFFLINE}")
-    return lengths
+def _subject(job: Job) -> tuple[str, int]:
+    return ("file", job.file_id) if job.picture_id is None else ("picture", job.picture_id)
 
 
-def retry_failures(db: Database, *, final_ones_too: bool = False) -> None:
-    """Queues the files that could not be read, and on request those that could not be decoded."""
-    with transaction(db):
-        db.execute(
-            "UPDATE files INDEXED BY files_failed SET failure = NULL, unread = 1, stage = 1"
-            " WHERE failure IS NOT NULL AND (unread OR ?)",
-            (final_ones_too,),
+class _Queue:
+    """Reads the first `depth` rows of each of its parts, and no part before it is needed."""
+
+    def __init__(self, db: Database, depth: int, avoiding: Collection[str]) -> None:
+        self._db = db
+        # A thumbnail is read from the library, so its drive need not answer.
+        avoid = "".join(f" AND NOT (files.online AND {WITHIN})" for _ in avoiding)
+        self._ending = f"{avoid} ORDER BY {{}}.mtime_ns DESC LIMIT {depth:d}"
+        self._spans = [edge for path in avoiding for edge in span(path)]
+
+    def in_order(self, analysers: Sequence[Queued]) -> Iterator[Job]:
+        first = [it for it in analysers if it.goes_first]
+        later = [it for it in analysers if not it.goes_first]
+        yield from self._tasks(later, "tasks_hurried", "hurried AND tasks.online = 1")
+        query = f"SELECT {_FILE}, NULL FROM {_UNREAD}{self._ending.format('files')}"
+        for row in rows(self._db, query, *self._spans):
+            yield _job(row, tuple(it.name for it in first))
+        yield from self._tasks(first, "tasks_in_turn", "tasks.online = 1")
+        # After a switch, offline photos stay searchable by way of their thumbnails.
+        yield from self._tasks(first, "tasks_in_turn", "tasks.online = 0", from_thumbnail=True)
+        yield from self._tasks(later, "tasks_in_turn", "tasks.online = 1")
+
+    def _tasks(
+        self, analysers: list[Queued], index: str, condition: str, from_thumbnail: bool = False
+    ) -> Iterator[Job]:
+        """Each job has every one of these analysers that is due for its picture."""
+        query = (
+            f"SELECT {_FILE}, tasks.picture_id FROM tasks INDEXED BY {index}"
+            f" CROSS JOIN files ON files.id = file_id WHERE {_IS_DUE} AND {condition}"
+            + self._ending.format("tasks")
         )
+        due = {it.name: (it.name, json.dumps(it.after)) for it in analysers}
+        turns = [rows(self._db, query, *bindings, *self._spans) for bindings in due.values()]
+        is_due = f"SELECT 1 FROM tasks WHERE {_IS_DUE} AND picture_id = ?"
+        for row in heapq.merge(*turns, key=lambda row: -row[0]):
+            names = (name for name in due if value(self._db, is_due, *due[name], row[-1]))
+            yield _job(row, tuple(names), from_thumbnail)
+
+
+def _job(row: Any, analysers: tuple[str, ...], from_thumbnail: bool = False) -> Job:
+    mtime_ns, file_id, path, size, content, picture = row
+    stamp = Stamp(size, mtime_ns)
+    return Job(file_id, os.fsdecode(path), stamp, content, picture, analysers, from_thumbnail)

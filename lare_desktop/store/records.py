@@ -38,25 +38,37 @@ class Directory:
     skipped: Skipped = Skipped()  # noqa: RUF009 (it is frozen)
 
 
+class Frame(NamedTuple):
+    pixel_hash: bytes
+    thumbnail: bytes
+    moment: float | None = None  # seconds from the start; None for a photo
+
+
 @dataclass(frozen=True)
 class Content:
     """What decoding tells of a file's bytes."""
 
     hash: bytes
-    pixel_hash: bytes
     metadata: Metadata
     place: Place | None
-    thumbnail: bytes
+    frames: tuple[Frame, ...]  # the first stands for it
+
+
+class Pictures(NamedTuple):
+    """A query whose one column is `picture_id`."""
+
+    sql: str
+    bindings: tuple[object, ...]
 
 
 @dataclass(frozen=True)
 class Job:
-    """One file that awaits one stage."""
+    """One read of one file, and the analysers that await its picture."""
 
     file_id: int
     path: str
     stamp: Stamp
-    stage: int
-    content_id: int | None
-    picture_id: int | None
-    from_thumbnail: bool = False  # the file is offline, and a new model or method needs its picture
+    content_id: int | None  # as last read
+    picture_id: int | None  # None if the file is new or has changed
+    analysers: tuple[str, ...]
+    from_thumbnail: bool = False  # the file is offline, and its picture is not yet searchable

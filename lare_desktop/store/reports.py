@@ -1,16 +1,15 @@
 """Answers about the library as a whole, and about single files."""
 
 import os
-from datetime import timedelta
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from lare_desktop.core.clock import from_seconds
 from lare_desktop.core.errors import PhotoError
 from lare_desktop.core.metadata import Metadata
-from lare_desktop.core.status import Failure, FolderStatus, PhotoInfo, Skipped
+from lare_desktop.core.status import FolderStatus, PhotoInfo, Skipped
 from lare_desktop.store.database import Database, one, rows, value
-from lare_desktop.store.photos import EPOCH
 from lare_desktop.store.vectors import parse_crops
 
 _WITH_VECTORS = """files LEFT JOIN vectors
@@ -28,7 +27,8 @@ class FileCounts(NamedTuple):
 def count_files(db: Database) -> FileCounts:
     query = f"""
         SELECT count(*), count(refined),
-            count(*) FILTER (WHERE refined IS NULL AND failure IS NOT NULL),
+            count(*) FILTER (WHERE refined IS NULL AND (failure IS NOT NULL OR files.picture_id IN (
+                SELECT picture_id FROM tasks WHERE failure IS NOT NULL))),
             count(refined) FILTER (WHERE NOT online), count(*) FILTER (WHERE NOT refined)
         FROM {_WITH_VECTORS}"""
     return FileCounts(*one(db, query))
@@ -43,22 +43,14 @@ def folder_statuses(db: Database) -> list[FolderStatus]:
     return [FolderStatus(_path(path), bool(online), files) for path, online, files in found]
 
 
-def failures(db: Database) -> list[Failure]:
-    found = rows(
-        db,
-        f"SELECT path, failure FROM {_WITH_VECTORS}"
-        " WHERE failure IS NOT NULL AND refined IS NULL ORDER BY path",
-    )
-    return [Failure(_path(path), reason) for path, reason in found]
-
-
 def skipped(db: Database) -> Skipped:
     totals = one(db, "SELECT total(videos), total(others), total(placeholders) FROM directories")
     return Skipped(*map(int, totals))
 
 
 def stored_vector_bytes(db: Database) -> int:
-    return int(value(db, "SELECT total(size + length(crops)) FROM vectors"))
+    vectors = value(db, "SELECT total(size + length(crops)) FROM vectors")
+    return int(vectors + value(db, "SELECT total(length(data)) FROM findings"))
 
 
 def pictures_to_encode(db: Database, model: str, method: str) -> int:
@@ -91,7 +83,7 @@ def photo_info(db: Database, path: Path) -> PhotoInfo | None:
     failure, size, online, picture, crops, place, width, height, format_, taken, *rest = row
     if picture is None:
         raise PhotoError(f"{path} is not indexed: {failure or 'it is still waiting its turn'}")
-    moment = None if taken is None else EPOCH + timedelta(seconds=taken)
+    moment = None if taken is None else from_seconds(taken)
     metadata = Metadata(width, height, format_, moment, *rest)
     return PhotoInfo(path, metadata, place, size, bool(online), picture, parse_crops(crops))
 

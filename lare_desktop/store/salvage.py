@@ -10,7 +10,7 @@ import apsw
 
 from lare_desktop.core.errors import LibraryError, UsageError
 from lare_desktop.core.profile import Profile
-from lare_desktop.store import database, profiles, queue, vectors
+from lare_desktop.store import database, profiles, schema, upgrade, vectors
 from lare_desktop.store.database import Database, rows, transaction
 
 _DAMAGE = (apsw.CorruptError, apsw.SQLError, apsw.IOError, UnicodeError, json.JSONDecodeError)
@@ -29,7 +29,7 @@ def salvage(damaged: Path, new: Path) -> None:
             version = database.stored_version(old, damaged)
         except (apsw.CorruptError, apsw.NotADBError):
             version = 0
-        if version != database.format_version():
+        if not version:
             raise LibraryError(
                 f"Nothing can be read of the library in {damaged}. Your photos are unharmed: "
                 "index them into a new library."
@@ -38,18 +38,21 @@ def salvage(damaged: Path, new: Path) -> None:
             for table in ("settings", "folders", "directories", "places", "pictures"):
                 _copy_table(old, db, table)
             _stand_in_for_lost_pictures(old, db)
-            for table in ("thumbnails", "contents", "files"):
+            for table in ("thumbnails", "contents", "frames", "files", "findings"):
                 _copy_table(old, db, table)
             _copy_vectors(old, db)
             _forget_contents_without_thumbnail(db)
-            queue.requeue(db)
+            db.execute(upgrade.FIRST_FRAMES)
 
 
 def _copy_table(old: Database, db: Database, table: str) -> None:
-    for row in _readable_rows(old, table):
+    """The columns that the old library's format shares with the newest."""
+    shared = [it for it in schema.columns(old, table) if it in schema.columns(db, table)]
+    names = ", ".join(shared)
+    for row in _readable_rows(old, table, names) if shared else ():
         # A row that is garbled, or whose parent is lost, breaks a constraint.
         with suppress(apsw.ConstraintError, apsw.MismatchError):
-            db.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+            db.execute(f"INSERT INTO {table} ({names}) VALUES ({', '.join('?' * len(row))})", row)
 
 
 def _stand_in_for_lost_pictures(old: Database, db: Database) -> None:

@@ -3,27 +3,37 @@
 import json
 import os
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from lare_desktop.core.arrays import Floats, Ids
-from lare_desktop.core.results import Facets
-from lare_desktop.store.database import Database, one, rows
-from lare_desktop.store.photos import EPOCH
+from lare_desktop.core.clock import from_seconds
+from lare_desktop.core.filters import Condition, Facet
+from lare_desktop.store.database import Database, column, one, rows
 from lare_desktop.store.profiles import StoredProfile, whole_table
-from lare_desktop.store.search_filters import Condition
 
-_MOST_NEIGHBOURS = 500
-_SHOWN_FILES = (
-    "SELECT files.id, files.picture_id, path, online, date, width, height, format, taken, camera"
-    " FROM files CROSS JOIN contents ON contents.id = content_id"
+_MOST_NEIGHBOURS = 500  # more than a burst holds; a clock that was never set gives thousands
+_SHOWN = (
+    "SELECT files.id, frames.picture_id, path, online, date, width, height, format, taken, camera,"
+    " moment, contents.id"
 )
+_FIRST_FRAMES = """files CROSS JOIN contents ON contents.id = files.content_id CROSS JOIN frames
+    ON frames.content_id = contents.id AND frames.picture_id = contents.picture_id"""
+_EACH_FRAME = """CROSS JOIN contents ON contents.id = frames.content_id
+    CROSS JOIN files ON files.content_id = contents.id"""
+# The other file of a RAW and JPEG pair, given `own` and `own_content`.
+_IS_TWIN = """taken BETWEEN own_content.taken - 1 AND own_content.taken + 1
+    AND (format = 'raw') != (own_content.format = 'raw')
+    AND shot_name(folded_name) = shot_name(own.folded_name)"""
+_BY_CONTENT = "contents CROSS JOIN files ON files.content_id = contents.id"
 
 
 class ShownFile(NamedTuple):
+    """A file, at one of its frames."""
+
     id: int
     picture: int
     raw_path: bytes
@@ -34,6 +44,8 @@ class ShownFile(NamedTuple):
     format: str
     taken: int | None
     camera: str | None
+    moment: float | None
+    content: int
 
     @property
     def path(self) -> Path:
@@ -41,7 +53,7 @@ class ShownFile(NamedTuple):
 
     @property
     def date(self) -> datetime:
-        return EPOCH + timedelta(seconds=self.seconds)
+        return from_seconds(self.seconds)
 
 
 class StoredVectors(NamedTuple):
@@ -52,41 +64,53 @@ class StoredVectors(NamedTuple):
 
 def file_columns(db: Database, condition: Condition, *columns: str) -> list[Ids]:
     """Integer columns of every readable file that meets the condition."""
-    # One long string a column is several times faster than a tuple a row.
-    joined = ", ".join(f"group_concat(files.{column})" for column in columns)
     source = (
         "files JOIN contents ON contents.id = content_id" if condition.reads_contents else "files"
     )
-    query = f"SELECT {joined} FROM {source} WHERE files.picture_id IS NOT NULL AND {condition.sql}"
-    return [
-        np.fromstring(it or "", np.int64, sep=",") for it in one(db, query, *condition.bindings)
-    ]
+    return _columns(db, f"{source} WHERE files.picture_id IS NOT NULL", condition, columns)
+
+
+def moment_columns(db: Database, condition: Condition, *columns: str) -> list[Ids]:
+    """The same for each frame of those files that are not stills."""
+    source = f"frames INDEXED BY frames_in_motion {_EACH_FRAME} WHERE moment IS NOT NULL"
+    return _columns(db, source, condition, columns)
+
+
+def _columns(db: Database, source: str, condition: Condition, columns: Iterable[str]) -> list[Ids]:
+    # One long string a column is several times faster than a tuple a row.
+    joined = ", ".join(f"group_concat({column})" for column in columns)
+    found = one(db, f"SELECT {joined} FROM {source} AND {condition.sql}", *condition.bindings)
+    return [np.fromstring(it or "", np.int64, sep=",") for it in found]
 
 
 def raw_twins(db: Database, condition: Condition) -> Ids:
     """The RAW files whose shot also has an ordinary file that meets the condition."""
-    query = (
-        "SELECT raw.id FROM contents AS raw_content"
-        " CROSS JOIN files AS raw ON raw.content_id = raw_content.id"
-        " WHERE raw_content.format = 'raw' AND EXISTS ("
-        "  SELECT 1 FROM contents CROSS JOIN files ON content_id = contents.id"
-        "  WHERE taken BETWEEN raw_content.taken - 1 AND raw_content.taken + 1 AND +format != 'raw'"
-        f" AND {_stem('folded_name')} = {_stem('raw.folded_name')} AND {condition.sql})"
-    )
-    return np.array([id for (id,) in rows(db, query, *condition.bindings)], np.int64)
+    query = f"""
+        SELECT own.id FROM contents AS own_content
+        CROSS JOIN files AS own ON own.content_id = own_content.id WHERE own_content.format = 'raw'
+        AND EXISTS (SELECT 1 FROM {_BY_CONTENT} WHERE {_IS_TWIN} AND {condition.sql})"""
+    return np.array(column(db, query, *condition.bindings), np.int64)
 
 
-def _stem(name: str) -> str:
-    return f"substr({name}, 1, instr({name}, '.'))"
+def twins_of(db: Database, files: Iterable[int], condition: Condition) -> list[int]:
+    """The files that meet the condition and make a RAW and JPEG pair with any of these."""
+    query = f"""
+        SELECT (
+            SELECT json_group_array(files.id) FROM {_BY_CONTENT}
+            WHERE {_IS_TWIN} AND {condition.sql}
+        ) FROM json_each(?) AS listed CROSS JOIN files AS own ON own.id = listed.value
+        CROSS JOIN contents AS own_content ON own_content.id = own.content_id"""
+    found = column(db, query, *condition.bindings, json.dumps(list(files)))
+    return [twin for twins in found for twin in json.loads(twins)]
 
 
 def files_by_id(db: Database, ids: Iterable[int]) -> list[ShownFile]:
-    query = f"{_SHOWN_FILES} WHERE files.id IN (SELECT value FROM json_each(?))"
+    query = f"{_SHOWN} FROM {_FIRST_FRAMES} WHERE files.id IN (SELECT value FROM json_each(?))"
     return [ShownFile(*row) for row in rows(db, query, json.dumps([int(id) for id in ids]))]
 
 
 def files_of(db: Database, picture: int, condition: Condition) -> list[ShownFile]:
-    query = f"{_SHOWN_FILES} WHERE files.picture_id = ? AND {condition.sql}"
+    query = f"{_SHOWN} FROM frames {_EACH_FRAME} WHERE frames.picture_id = ? AND {condition.sql}"
     return [ShownFile(*row) for row in rows(db, query, picture, *condition.bindings)]
 
 
@@ -94,8 +118,8 @@ def files_taken_near(
     db: Database, taken: int, seconds: int, condition: Condition
 ) -> list[ShownFile]:
     query = (
-        f"{_SHOWN_FILES} WHERE date BETWEEN ? AND ? AND taken IS NOT NULL AND {condition.sql}"
-        f" LIMIT {_MOST_NEIGHBOURS}"
+        f"{_SHOWN} FROM {_FIRST_FRAMES} WHERE date BETWEEN ? AND ? AND taken IS NOT NULL"
+        f" AND {condition.sql} LIMIT {_MOST_NEIGHBOURS}"
     )
     near = rows(db, query, taken - seconds, taken + seconds, *condition.bindings)
     return [ShownFile(*row) for row in near]
@@ -119,19 +143,11 @@ def read_many(db: Database, stored: StoredProfile, pictures: Iterable[int]) -> S
     )
 
 
-def facets(db: Database) -> Facets:
-    def counts(value: str, order: str, join: str = "") -> list[tuple[str, int]]:
-        return rows(
-            db,
-            f"SELECT {value} AS value, count(*) AS count FROM files"
-            f" JOIN contents ON contents.id = content_id {join}"
-            f" WHERE value IS NOT NULL GROUP BY value ORDER BY {order}",
-        )
-
-    commonest = "count DESC, value"
-    return Facets(
-        years=counts("strftime('%Y', date, 'unixepoch')", "value DESC"),
-        cameras=counts("camera", commonest),
-        places=counts("label", commonest, "JOIN places ON places.id = place_id"),
-        formats=counts("format", commonest),
+def counts(db: Database, facet: Facet) -> list[tuple[str, int]]:
+    """Each value, with its number of files."""
+    return rows(
+        db,
+        f"SELECT {facet.value} AS value, count(*) AS count FROM files"
+        f" JOIN contents ON contents.id = content_id {facet.join}"
+        f" WHERE value IS NOT NULL GROUP BY value ORDER BY {facet.order}",
     )

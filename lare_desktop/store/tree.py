@@ -6,7 +6,7 @@ from dataclasses import astuple
 from typing import Any
 
 from lare_desktop.core.status import Skipped
-from lare_desktop.store.database import Database, one, rows, value
+from lare_desktop.store.database import Database, column, one, rows, value
 from lare_desktop.store.paths import WITHIN, folded_parts, span
 from lare_desktop.store.records import Directory, FoundFile
 
@@ -34,6 +34,11 @@ def subdirectories(db: Database, parent: Directory) -> dict[str, Directory]:
 def mount_points(db: Database) -> list[str]:
     found = rows(db, "SELECT path FROM directories WHERE kind = 'mount'")
     return [os.fsdecode(path) for (path,) in found]
+
+
+def drives(db: Database) -> list[str]:
+    """The places that may each hang or go away by itself: watched folders and mount points."""
+    return [*map(os.fsdecode, column(db, "SELECT path FROM folders")), *mount_points(db)]
 
 
 def files_in(db: Database, directory: str) -> dict[str, tuple[int, int, int]]:
@@ -78,8 +83,8 @@ def save_file(db: Database, folder_id: int, directory_id: int, file: FoundFile) 
         db,
         "INSERT INTO files (folder_id, directory_id, path, folded_folder, folded_name, size,"
         " mtime_ns, inode) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (path) DO UPDATE"
-        " SET size = ?6, mtime_ns = ?7, inode = ?8, online = 1, unread = 1, failure = NULL,"
-        " stage = 1 RETURNING id",
+        " SET size = ?6, mtime_ns = ?7, inode = ?8, online = 1, unread = 1, failure = NULL"
+        " RETURNING id",
         folder_id,
         directory_id,
         os.fsencode(file.path),
@@ -116,8 +121,7 @@ def set_offline(db: Database, top: Directory) -> None:
     bindings = (top.folder_id, *span(top.path))
     db.execute("UPDATE folders SET online = 0 WHERE path = ? AND online", (os.fsencode(top.path),))
     db.execute(  # a file that could not be read was not at fault after all
-        "UPDATE files SET failure = NULL, stage = 1"
-        f" WHERE failure IS NOT NULL AND unread AND {_BELOW}",
+        f"UPDATE files SET failure = NULL WHERE failure IS NOT NULL AND unread AND {_BELOW}",
         bindings,
     )
     db.execute(f"UPDATE files SET online = 0 WHERE online AND {_BELOW}", bindings)

@@ -9,7 +9,13 @@ from lare_desktop.core.geometry import Box
 from lare_desktop.core.profile import PhotoVectors
 from lare_desktop.store.database import Database, one, value
 from lare_desktop.store.profiles import whole_table
-from lare_desktop.store.queue import requeue
+from lare_desktop.store.records import Pictures
+
+
+def pictures_with(profile_id: int | None, *, refined: bool) -> Pictures:
+    """Those that have vectors, or with `refined` those whose crops are encoded too."""
+    query = "SELECT picture_id FROM vectors WHERE profile_id = ?"
+    return Pictures(f"{query} AND refined" if refined else query, (profile_id,))
 
 
 def is_encoded(db: Database, profile_id: int, picture_id: int | None) -> bool:
@@ -66,7 +72,6 @@ def write_vectors(db: Database, profile_id: int, picture_id: int, vectors: Photo
         checksum(vectors),
     )
     db.execute("REPLACE INTO regions VALUES (?, ?)", (vector_id, vectors.regions))
-    requeue(db, "picture_id = ?", picture_id)
 
 
 def delete_vectors(db: Database, profile_id: int, picture_id: int) -> None:

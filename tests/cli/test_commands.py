@@ -10,9 +10,10 @@ from typer.testing import CliRunner
 from lare_desktop import __version__
 from lare_desktop.api import Library
 from lare_desktop.cli.main import app
-from lare_desktop.cli.output import duration, printable
+from lare_desktop.cli.output import duration
 from lare_desktop.core import logs
 from lare_desktop.core.errors import ModelError
+from lare_desktop.core.text import printable
 from tests.indexing.conftest import photos, rig  # noqa: F401
 from tests.indexing.harness import eventually, put, query, searchable, snapshot
 from tests.tiny_models import TINY_CLIP, write_model

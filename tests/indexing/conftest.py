@@ -11,7 +11,7 @@ def photos(tmp_path):
 
 
 @pytest.fixture
-def rig(tmp_path, tiny_model, monkeypatch):
-    rig = Rig(tmp_path.resolve() / "library", tiny_model, monkeypatch)
+def rig(tmp_path, tiny_model):
+    rig = Rig(tmp_path.resolve() / "library", tiny_model)
     yield rig
     rig.library.close()

@@ -7,20 +7,21 @@ import threading
 import time
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from queue import SimpleQueue
 
 from PIL import Image
 
 from lare_desktop.api import Library
 from lare_desktop.core.processes import Ended
+from lare_desktop.indexing.analysers.crops import Crops
+from lare_desktop.indexing.analysers.vectors import Vectors
 from lare_desktop.indexing.client import Options
 from lare_desktop.indexing.loop import Loop
-from lare_desktop.indexing.work import supervisor, worker
-from lare_desktop.indexing.work.messages import Ready
-from lare_desktop.models.run.photo_encoder import PhotoEncoder
-from lare_desktop.store import database, profiles, state, vectors
+from lare_desktop.indexing.work.examiner import Examiner
+from lare_desktop.indexing.work.reading import read_file
+from lare_desktop.indexing.work.worker import Worker
+from lare_desktop.photos.decode import decode
+from lare_desktop.store import database, profiles, requests, state, vectors
 
-_encoders = {}
 _thread = threading.local()
 
 
@@ -94,18 +95,14 @@ class Crash(BaseException):
 class Rig:
     """A library, and a record of the work that indexing it takes."""
 
-    def __init__(self, folder, model, monkeypatch):
-        self.library = Library(folder)
+    def __init__(self, folder, model, *more_analysers):
+        self.analysers = (_spied(Vectors, 1, self), _spied(Crops, 2, self), *more_analysers)
+        self.library = Library(folder, analysers=self.analysers)
         self.library.configure(model=model, device="cpu")
         self.workers = 2
         self.reads, self.encodes, self.loads = [], [], []
         self.before_read = self.after_read = self.before_decode = lambda what: None
         self.before_load = self.before_encode = lambda: None
-        self._read_file, self._decode = worker.read_file, worker.decode
-        monkeypatch.setattr(worker, "read_file", self._spy_on_read)
-        monkeypatch.setattr(worker, "decode", self._spy_on_decode)
-        monkeypatch.setattr(worker, "PhotoEncoder", lambda *args: _SpyEncoder(self, *args))
-        monkeypatch.setattr(supervisor, "Child", lambda _, receive, **__: _Threads(self, receive))
 
     def index(self, *folders, quick=False, library=None):
         """As `lare index`. The record of work starts afresh."""
@@ -113,24 +110,27 @@ class Rig:
         for folder in folders:
             library.add_folder(folder)
         self.reads, self.encodes, self.loads = [], [], []
-        with closing(database.connect(library.folder)) as db, database.explained(library.folder):
-            request = state.add_request(db, quick=quick)
-            Loop(db, Options(library.folder, quick=quick)).run()
-            return state.read_answer(db, request)
+        with (
+            closing(database.connect(library.folder)) as db,
+            database.explained(library.folder),
+            requests.request(db, library.folder, quick=quick) as request,
+        ):
+            self._loop(db, library, quick=quick).run()
+            return requests.read_answer(db, request)
 
     @contextmanager
     def watching(self, *folders, until="idle", **options):
         for folder in folders:
             self.library.add_folder(folder)
         with closing(database.connect(self.library.folder)) as db:
-            service = Loop(db, Options(self.library.folder, watch=True, **options))
-            thread = threading.Thread(target=service.run)
+            loop = self._loop(db, self.library, watch=True, **options)
+            thread = threading.Thread(target=loop.run)
             thread.start()
             try:
                 eventually(lambda: until is None or self.progress().state == until)
-                yield service
+                yield loop
             finally:
-                service.stop()
+                loop.stop()
                 thread.join()
 
     def progress(self):
@@ -143,39 +143,39 @@ class Rig:
     def names(self):
         return sorted(path.name for path in self.searchable())
 
-    def _spy_on_read(self, path):
+    def _loop(self, db, library, **options):
+        options = Options(library.folder, analysers=self.analysers, **options)
+        return Loop(db, options, lambda receive: _Threads(self, receive))
+
+    def read(self, path):
         _end_if_killed()
         self.before_read(Path(path))
         self.reads.append(Path(path))
-        read = self._read_file(path)
+        read = read_file(path)
         self.after_read(Path(path))
         return read
 
-    def _spy_on_decode(self, source, side):
+    def decode(self, source, side):
         self.before_decode(source)
-        return self._decode(source, side)
+        return decode(source, side)
 
 
-class _SpyEncoder:
-    def __init__(self, rig, profile, device):
-        rig.before_load()
-        rig.loads.append(profile)
-        if profile.fingerprint not in _encoders:
-            _encoders[profile.fingerprint] = PhotoEncoder(profile, device)
-        self._rig, self._real = rig, _encoders[profile.fingerprint]
-        self.device, self.crop_side = self._real.device, self._real.crop_side
+def _spied(kind, number, rig):
+    """The analyser, which now notes each picture in `rig.encodes` under that number."""
 
-    def first_stage(self, photo):
-        self._rig.before_encode()
-        _end_if_killed()
-        self._rig.encodes.append(1)
-        return self._real.first_stage(photo)
+    class Spied(kind):
+        def load(self, db, device):
+            rig.before_load()
+            rig.loads.append(self.name)
+            super().load(db, device)
 
-    def second_stage(self, photo, first):
-        self._rig.before_encode()
-        _end_if_killed()
-        self._rig.encodes.append(2)
-        return self._real.second_stage(photo, first)
+        def run(self, db, photo, picture):
+            rig.before_encode()
+            _end_if_killed()
+            rig.encodes.append(number)
+            return super().run(db, photo, picture)
+
+    return Spied
 
 
 def _end_if_killed():
@@ -187,34 +187,29 @@ class _Threads:
     """Stands in for `processes.Child`."""
 
     def __init__(self, rig, receive):
-        self._workers, self._receive = rig.workers, receive
-        self._jobs = None
+        self._rig, self._receive = rig, receive
+        self._worker = None
         self.stopped = False
 
     def send(self, message):
-        if self._jobs:
-            self._jobs.put(message)
+        if self._worker:
+            self._worker.jobs.put(message)
             return
-        self._jobs = SimpleQueue()
-        running = worker.Worker(message, self._receive)
-        for _ in range(self._workers):
-            threading.Thread(target=self._serve, args=(running,), daemon=True).start()
-        self._receive(Ready(self._workers))
+        process, rig, receive = self, self._rig, self._receive
 
-    def get(self):
-        job = self._jobs.get()
-        _end_if_killed()
-        return job
+        class Mortal(Worker):
+            def serve(self):
+                _thread.process = process
+                with suppress(SystemExit):
+                    try:
+                        super().serve()
+                    except Crash as crash:
+                        receive(Ended(crash.status))
+
+        self._worker = Mortal(message, Examiner(message, receive, rig.decode), receive, rig.read)
+        self._worker.start(rig.workers)
 
     def stop(self):
         self.stopped = True
-        for _ in range(self._workers):
-            self._jobs.put(None)
-
-    def _serve(self, running):
-        _thread.process = self
-        with suppress(SystemExit):
-            try:
-                running.serve(self)
-            except Crash as crash:
-                self._receive(Ended(crash.status))
+        for _ in range(self._rig.workers):
+            self._worker.jobs.put(None)

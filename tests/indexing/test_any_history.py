@@ -33,7 +33,7 @@ class History(RuleBasedStateMachine):
         self.patch = pytest.MonkeyPatch()
         self.patch.setattr(scheduler, "QUIET_SECONDS", 0)
         self.patch.setattr(loop, "TICK_SECONDS", 0.02)
-        self.rig = Rig(self.home / "library", model, self.patch)
+        self.rig = Rig(self.home / "library", model)
         self.app = ExitStack()
         self.drives = {name: self.home / name for name in ("one", "two")}  # where each is now
         for seed, drive in enumerate(self.drives.values()):

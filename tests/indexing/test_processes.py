@@ -10,9 +10,11 @@ from contextlib import suppress
 
 import psutil
 import pytest
+from filelock import FileLock
 
 from lare_desktop.api import Library
 from lare_desktop.core.errors import LareError
+from lare_desktop.indexing.client import writer_lock
 from tests.indexing.harness import eventually, picture, put, query, searchable
 
 KILLS = int(os.environ.get("LARE_TEST_KILLS", "3"))
@@ -21,19 +23,19 @@ KILLS = int(os.environ.get("LARE_TEST_KILLS", "3"))
 SPY = """
 import os, sys
 if sys.orig_argv[-1].endswith("run_worker"):
-    from lare_desktop.indexing.work import worker
+    from lare_desktop.indexing.analysers import Crops, Vectors
+    from lare_desktop.photos import decode
 
-    def noted(stage, encode):
-        def spy(self, photo, *first):
+    def noted(stage, run):
+        def spy(self, db, photo, picture):
             with open(os.environ["ENCODED"], "a") as notes:
                 notes.write(f"{stage} {photo.pixel_hash().hex()}\\n")
-            return encode(self, photo, *first)
+            return run(self, db, photo, picture)
         return spy
 
-    worker.PhotoEncoder.first_stage = noted(1, worker.PhotoEncoder.first_stage)
-    worker.PhotoEncoder.second_stage = noted(2, worker.PhotoEncoder.second_stage)
-    decode = worker.decode
-    worker.decode = lambda source, side: os._exit(11) if source == b"bomb" else decode(source, side)
+    Vectors.run, Crops.run = noted(1, Vectors.run), noted(2, Crops.run)
+    real = decode.decode
+    decode.decode = lambda source, side: os._exit(11) if source == b"bomb" else real(source, side)
 """
 UNGUARDED_SCRIPT = """
 import sys
@@ -166,6 +168,23 @@ def test_indexing_a_paused_library_says_so(library, photos):
     with pytest.raises(LareError, match="paused"):
         library.index()
     assert query(library, "SELECT * FROM requests") == []
+
+
+def test_a_request_ends_with_its_program(library, photos, tmp_path):
+    put(photos / "a.jpg", 1)
+    with FileLock(writer_lock(library.folder)), start_script(library, tmp_path) as program:
+        eventually(lambda: query(library, "SELECT * FROM requests"))
+        family = psutil.Process(program.pid).children(recursive=True)
+        program.kill()
+        program.wait()
+        eventually(lambda: all(map(has_ended, family)))
+    quick = library.start_indexer(watch=True, quick=True)
+    try:
+        eventually(lambda: library.progress().state == "idle")
+    finally:
+        quick.stop()
+    assert (library.status().indexed, library.status().unrefined) == (1, 1)
+    assert query(library, "SELECT * FROM requests") == list(library.folder.glob("request*")) == []
 
 
 def test_indexing_never_downloads_a_model(library, photos):

@@ -1,7 +1,6 @@
 """Filters, stacks and paging, on libraries written straight into the store."""
 
 import shutil
-from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
 from itertools import islice
 
@@ -11,57 +10,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lare_desktop.api import Library
-from lare_desktop.core.metadata import Metadata, Place
-from lare_desktop.core.profile import PhotoVectors
+from lare_desktop.core.metadata import Place
 from lare_desktop.core.results import Example
-from lare_desktop.method.codec import Codec
-from lare_desktop.method.definition import Definition
-from lare_desktop.method.regions import Regions, unit
+from lare_desktop.method.regions import unit
 from lare_desktop.method.scoring import example_vector
-from lare_desktop.models.profiles import new_profile
 from lare_desktop.search.evidence import ranking
-from lare_desktop.store import database, folders, profiles, search_cache
-from lare_desktop.store.photos import add_photo
-from lare_desktop.store.records import Content, FoundFile, Stamp
+from lare_desktop.store import search_cache
+from tests.search.writer import writing
 
 NOON = datetime(2020, 5, 1, 12)
 KYOTO = Place("Kyōto, Japan", ("kyoto", "japan"))
 MANY = 12_000
-
-
-class Writer:
-    def __init__(self, db, model, top):
-        self.profile = new_profile(model, "lare")
-        definition = Definition.of(self.profile)
-        self.calibration = definition.calibration
-        self.codec = Codec(definition.recipe, definition.calibration)
-        self.random = np.random.default_rng(0)
-        self.db, self.top = db, top
-        self.ids = profiles.set_target(db, self.profile).id, folders.add_folder(db, str(top))
-
-    def vectors(self, count):
-        return unit(self.random.standard_normal((count, self.profile.dimensions), np.float32))
-
-    def add(self, name, whole=None, region=None, pixels=None, place=None, **tags):
-        vectors = self.calibration.region_centre + 0.1 * self.vectors(64)
-        if region is not None:
-            vectors[7] = region
-        regions = Regions(vectors, np.tile(np.float32([0.1, 0.1, 0.2, 0.2]), (64, 1)))
-        packed = self.codec.pack(regions, np.zeros(2), refined=True)
-        metadata = Metadata(40, 30, tags.pop("format", "jpeg"), **tags)
-        add_photo(
-            self.db,
-            *self.ids,
-            FoundFile(str(self.top / name), Stamp(1, 10**18), 0),
-            Content(name.encode(), (pixels or name).encode(), metadata, place, b""),
-            PhotoVectors(self.vectors(1)[0] if whole is None else whole, packed, (), True),
-        )
-
-
-@contextmanager
-def writing(folder, model):
-    with closing(database.connect(folder / "library")) as db, database.transaction(db):
-        yield Writer(db, model, folder / "photos")
 
 
 def tags_of(number):
@@ -135,7 +94,7 @@ def test_a_filter_reaches_photos_that_rank_below_all_others(large):
 @pytest.mark.parametrize("sort", ["relevance", "date"])
 def test_thousands_of_matches_come_with_no_gap_or_repeat(large, sort, monkeypatch):
     library, example = large
-    monkeypatch.setattr("lare_desktop.search.engine.highlight", lambda *_: (None, True))
+    monkeypatch.setattr("lare_desktop.search.evidence.looks.highlight", lambda *_: (None, True))
     found = paths(library.search(like=example, sort=sort))
     newest_first = [name_of(number) for number in range(1, MANY, 2)]
     assert found == newest_first if sort == "date" else sorted(found) == sorted(newest_first)

@@ -9,7 +9,7 @@ from lare_desktop.core.geometry import Box
 from lare_desktop.core.metadata import Metadata, Place
 from lare_desktop.core.profile import PhotoVectors, Profile
 from lare_desktop.store import database, folders, photos, profiles
-from lare_desktop.store.records import Content, FoundFile, Stamp
+from lare_desktop.store.records import Content, FoundFile, Frame, Stamp
 
 PROFILE = Profile("siglip2-b16", "lare", 64, b"made up")
 PLACE = Place("Kyoto, Japan", ("kyoto", "japan"))
@@ -33,6 +33,6 @@ def fill(db, numbers, profile=PROFILE, vectors=vectors_of, thumbnail=thumbnail_o
             key = number.to_bytes(4)
             tags = Metadata(640, 480, "jpeg", datetime(2019, 6, 1), "Leica M6", 35.0, 135.8)
             file = FoundFile(f"/photos/{number}.jpg", Stamp(1000, number * 10**9), number)
-            content = Content(key, key, tags, PLACE, thumbnail(number))
+            content = Content(key, tags, PLACE, (Frame(key, thumbnail(number)),))
             photos.add_photo(db, stored.id, folder, file, content, vectors(number))
     return stored

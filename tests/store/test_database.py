@@ -8,12 +8,12 @@ import pytest
 
 from lare_desktop.api import Library
 from lare_desktop.core.errors import LibraryError
-from lare_desktop.store import database
+from lare_desktop.store import database, schema
 from tests.store.generated import fill
 
 
 def test_a_library_from_a_newer_release_is_refused_and_untouched(library, db):
-    db.pragma("user_version", database.format_version() + 1)
+    db.pragma("user_version", schema.FORMAT + 1)
     db.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1)  # as if that release had been killed
     db.close()
     before = (library / "library.sqlite").read_bytes()
@@ -64,7 +64,7 @@ def test_programs_that_start_at_once_create_one_library(library):
             return db.pragma("user_version"), db.pragma("journal_mode")
 
     with ThreadPoolExecutor(6) as pool:
-        assert set(pool.map(version, range(6))) == {(database.format_version(), "wal")}
+        assert set(pool.map(version, range(6))) == {(schema.FORMAT, "wal")}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the profile folder's own rights apply")
@@ -81,31 +81,3 @@ def test_a_transaction_that_fails_leaves_nothing(db):
         raise ZeroDivisionError
     assert database.rows(db, "SELECT * FROM files UNION SELECT * FROM files") == []
     assert database.rows(db, "SELECT name FROM sqlite_schema WHERE name LIKE 'whole%'") == []
-
-
-def add_column(name):
-    return lambda db: db.execute(f"ALTER TABLE pictures ADD COLUMN {name} INTEGER")
-
-
-def test_upgrades_run_in_order_and_once(library, db, monkeypatch):
-    fill(db, [1])
-    db.close()
-    for names in (["a"], ["a", "b", "c"], ["a", "b", "c"]):
-        monkeypatch.setattr(database, "UPGRADES", [add_column(name) for name in names])
-        with closing(database.connect(library)) as upgraded:
-            assert upgraded.pragma("user_version") == 1 + len(names)
-            assert [row[1] for row in upgraded.pragma("table_info", "pictures")][3:] == names
-            assert database.value(upgraded, "SELECT count(*) FROM pictures") == 1
-
-
-def test_an_upgrade_that_fails_leaves_the_old_format_whole(library, db, monkeypatch):
-    def full_disk(db):
-        raise apsw.FullError
-
-    db.close()
-    with monkeypatch.context() as patch:
-        patch.setattr(database, "UPGRADES", [add_column("a"), full_disk])
-        with pytest.raises(LibraryError, match="full"):
-            database.connect(library)
-    with closing(database.connect(library)) as old:
-        assert (old.pragma("user_version"), len(old.pragma("table_info", "pictures"))) == (1, 3)

@@ -37,8 +37,6 @@ def salvaged(file, data):
             assert (
                 vectors.read_vectors(db, active.id, picture).regions == vectors_of(number).regions
             )
-        queued = database.value(db, "SELECT count(*) FROM files WHERE stage = 1")
-        assert queued >= reports.count_files(db).files - len(saved)
     return {number for number, _ in saved}
 
 

@@ -34,7 +34,6 @@ def test_every_write_takes_a_new_revision_and_keeps_its_slot(db):
     with database.transaction(db):
         vectors.write_vectors(db, stored.id, 1, replace(vectors_of(7), refined=False))
     assert database.rows(db, "SELECT slot, revision FROM vectors") == [(0, 3), (1, 2)]
-    assert database.rows(db, "SELECT stage FROM files ORDER BY id") == [(2,), (0,)]
     assert vectors.read_vectors(db, stored.id, 1).regions == vectors_of(7).regions
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from lare_desktop.core.errors import UsageError
+from lare_desktop.core.filters import Condition
 from lare_desktop.core.metadata import Metadata, Place
 from lare_desktop.core.profile import PhotoVectors
 from lare_desktop.evaluation.workspace import Progress
@@ -21,7 +22,7 @@ from lare_desktop.search.evidence.candidates import Candidates
 from lare_desktop.search.evidence.measuring import ProfileVectors
 from lare_desktop.store import database, folders, profiles, reports
 from lare_desktop.store.photos import add_photo
-from lare_desktop.store.records import Content, FoundFile, Stamp
+from lare_desktop.store.records import Content, FoundFile, Frame, Stamp
 from lare_desktop.store.search_cache import update_cache
 
 CAMERAS = ("Apple iPhone 13", "Canon EOS 80D", "Google Pixel 7", "SONY ILCE-7M3")
@@ -40,7 +41,7 @@ def generate(source: Path, target: Path, count: int, thumbnails: bool, report: P
     """The photos' files do not exist, as on a drive that has just been unplugged."""
     with closing(database.connect(source)) as real, closing(database.connect(target)) as db:
         original = profiles.active_profile(real)
-        pictures = Candidates(real, ()).pictures[:_MOST_SOURCES]
+        pictures = Candidates(real, Condition()).pictures[:_MOST_SOURCES]
         if original is None or not len(pictures):
             raise UsageError("The benchmark needs some real photos. Name a folder of them.")
         vectors = ProfileVectors(real, source, original)
@@ -70,7 +71,7 @@ def _described(
     key = number.to_bytes(32)
     tags = Metadata(4032, 3024, "jpeg", taken, CAMERAS[trip % len(CAMERAS)])
     file = FoundFile(path, Stamp(3_000_000, int(taken.timestamp()) * 10**9), number + 1)
-    return file, Content(key, key, tags, Place(city, (city.lower(),)), thumbnail)
+    return file, Content(key, tags, Place(city, (city.lower(),)), (Frame(key, thumbnail),))
 
 
 def _crossed(

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal, Slot
 
 from lare_desktop.core.errors import UsageError
-from lare_desktop.core.filters import Filter, FilterKind
+from lare_desktop.core.filters import Filter
 from lare_desktop.core.geometry import Box
 from lare_desktop.core.results import Result
 from lare_desktop.core.text import fold, printable
@@ -106,7 +106,7 @@ class SearchBox(ViewModel):
     def toggle_filter(self, kind: str, value: str) -> str:
         """Returns what is wrong with the value, if anything."""
         try:
-            wanted = new_filter(cast(FilterKind, kind), value.replace('"', "").strip())
+            wanted = new_filter(kind, value.replace('"', "").strip())
         except UsageError as error:
             return str(error)
         others = tuple(

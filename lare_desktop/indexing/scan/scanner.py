@@ -21,9 +21,9 @@ from lare_desktop.indexing.scan.listing import (
     list_directory,
     stamp_of,
 )
-from lare_desktop.store import folders, queue, tree
+from lare_desktop.store import failures, folders, tree
 from lare_desktop.store.database import Database, transaction
-from lare_desktop.store.paths import is_within
+from lare_desktop.store.paths import nearest_above
 from lare_desktop.store.records import Directory, FoundFile
 from lare_desktop.store.state import load_settings
 
@@ -48,7 +48,7 @@ class Scanner:
         self._report = report
         self._wait_while_paused = wait_while_paused
         self._roots: dict[str, Directory] = {}
-        self._drives: list[str] = []  # watched folders and mount points
+        self._drives: list[str] = []
         self._claims = Claims(library, ())
         self._exclusions = Exclusions(())
 
@@ -57,10 +57,10 @@ class Scanner:
             folder.path: Directory(folder.path, folder.id)
             for folder in folders.list_folders(self._db)
         }
-        self._drives = [*self._roots, *tree.mount_points(self._db)]
+        self._drives = tree.drives(self._db)
         self._claims = Claims(self._library, self._roots)
         self._exclusions = Exclusions(load_settings(self._db).exclusions)
-        queue.retry_failures(self._db)
+        failures.retry(self._db)
 
         # Missing folders first, so that their files can be recognised in a folder just added.
         def urgency(root: Directory) -> tuple[bool, bool]:
@@ -147,7 +147,7 @@ class Scanner:
                 found = replace(found, kind="mount" if is_mount else "plain")
             return found, listing, self._children(found, real, listing)
 
-        drive = max((it for it in self._drives if is_within(path, it)), key=len, default=None)
+        drive = nearest_above(path, self._drives)
         for _ in range(_MOST_HUNG_ENTRIES):
             with suppress(drives.Hung):  # the next look passes over an entry that hung
                 return drives.ask(path, look, drive)

@@ -1,20 +1,23 @@
 """What the indexer and its worker process tell each other. The worker is also sent `Job`s."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from lare_desktop.core.profile import PhotoVectors
+from lare_desktop.core.errors import LareError
+from lare_desktop.core.settings import Settings
+from lare_desktop.indexing.analysers import Analysers
 from lare_desktop.store.records import Content, Job, Stamp
 
-Step = Literal["reading", "decoding", "loading the model", "encoding"]
+Step = Literal["reading", "decoding", "loading the model", "analysing"]
 
 
 @dataclass(frozen=True)
 class Setup:
     library: Path
     profile_id: int
-    device: str
+    settings: Settings
+    analysers: Analysers
 
 
 @dataclass(frozen=True)
@@ -26,8 +29,16 @@ class Ready:
 class Working:
     """Sent before each step, so that a crash or a hang can be put down to its cause."""
 
-    file_id: int
+    job: Job
     step: Step
+    analyser: str | None = None
+
+
+@dataclass(frozen=True)
+class Stalled:
+    """The job's drive keeps it waiting. Another thread has taken its place."""
+
+    job: Job
 
 
 @dataclass(frozen=True)
@@ -37,15 +48,29 @@ class ModelLoaded:
     finished: float
 
 
+@dataclass(frozen=True)
+class Broken:
+    """The analyser cannot work on this machine, so no photo is to blame."""
+
+    analyser: str
+    error: LareError
+
+
+class Trouble(NamedTuple):
+    reason: str
+    final: bool = False  # it lies in the file's bytes, so trying again is useless
+
+
 @dataclass
 class Outcome:
     job: Job
     stamp: Stamp  # of the file as it was read
     started: float = 0.0
-    seconds: float = 0.0  # of one worker's time, less any wait for the model
-    encoding_seconds: float = 0.0  # the part of them spent in the model
-    content_hash: bytes = b""
+    seconds: float = 0.0  # of one worker's time, less any wait for a model
+    content_hash: bytes | None = None  # None if the file was not read
     content: Content | None = None  # None if the library knows it already
-    vectors: PhotoVectors | None = None  # likewise
-    failure: str | None = None
-    final: bool = False  # the failure lies in the file's bytes, so trying again is useless
+    failure: Trouble | None = None  # of the file, as opposed to one analyser
+    # By analyser:
+    results: dict[str, object] = field(default_factory=dict)
+    failures: dict[str, Trouble] = field(default_factory=dict)
+    analysing_seconds: dict[str, float] = field(default_factory=dict)

@@ -2,7 +2,6 @@
 
 import functools
 import heapq
-import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -21,7 +20,7 @@ _SHARE_SCORED_FIRST = 1 / 300
 _BATCH = 128
 
 
-class Hit(NamedTuple):
+class Scored(NamedTuple):
     picture: int
     score: float
 
@@ -60,7 +59,7 @@ class Ranking:
         error = np.median((exact - self._estimates[:depth])[-_PAGE:])
         return np.concatenate([exact, self._estimates[depth:] + error])
 
-    def hits(self, pictures: Ids | list[int]) -> list[Hit]:
+    def hits(self, pictures: Ids | list[int]) -> list[Scored]:
         """Exact scores, in the order given. Pictures that have no vectors are left out."""
         wanted = np.asarray(pictures).tolist()
         for start in range(0, len(wanted), _BATCH):
@@ -69,9 +68,9 @@ class Ranking:
                 evidence = [self._vectors.measure(photos, term) for term in self._criteria.terms]
                 scores = self._criteria.scores(evidence)
                 self._exact.update(zip(photos.pictures.tolist(), scores.tolist(), strict=True))
-        return [Hit(it, self._exact[it]) for it in wanted if it in self._exact]
+        return [Scored(it, self._exact[it]) for it in wanted if it in self._exact]
 
-    def by_score(self) -> Iterator[Hit]:
+    def by_score(self) -> Iterator[Scored]:
         waiting: list[tuple[float, int]] = []
         start, end = 0, self._first_depth
         while waiting or start < len(self._candidates):
@@ -79,13 +78,10 @@ class Ranking:
                 heapq.heappush(waiting, (-hit.score, hit.picture))
             for _ in range(min(_PAGE, len(waiting))):
                 negated, picture = heapq.heappop(waiting)
-                yield Hit(picture, -negated)
+                yield Scored(picture, -negated)
             start, end = end, end + _PAGE * _SCORED_PER_RESULT
 
-    def matches(self) -> Iterator[Hit]:
-        return itertools.takewhile(lambda hit: hit.score >= self.cut_off, self.by_score())
-
-    def matches_among(self, ordered: Ids) -> Iterator[Hit]:
+    def matches_among(self, ordered: Ids) -> Iterator[Scored]:
         """The matches in the order of these pictures, without first scoring every one of them."""
         expected = int((self._likely_scores >= self.cut_off).sum())
         depth = self._first_depth + expected // _PAGE * _PAGE * _SCORED_PER_RESULT  # as by_score

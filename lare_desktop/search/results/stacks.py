@@ -1,17 +1,48 @@
 """Folds the files of one moment into one result: copies, RAW and JPEG pairs, and bursts."""
 
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
 import numpy as np
 
-from lare_desktop.core.text import fold
+from lare_desktop.core.filters import Condition
 from lare_desktop.method.regions import unit
+from lare_desktop.search.evidence.fusion import strength
 from lare_desktop.search.evidence.measuring import ProfileVectors
+from lare_desktop.search.evidence.source import Hit
 from lare_desktop.store.database import Database
-from lare_desktop.store.search_filters import Condition
-from lare_desktop.store.search_reads import ShownFile, files_of, files_taken_near
+from lare_desktop.store.search_reads import ShownFile, files_of, files_taken_near, twins_of
 
-_LONGEST_GAP = 5  # seconds between two shots of a burst
-_LONGEST_REACH = 120  # seconds from the shot that is shown
-_LEAST_LIKENESS = 0.8  # a cosine, once what all photos share is taken away
+_LONGEST_GAP = 5  # seconds between two shots of a burst: as long as "one more" takes
+_LONGEST_REACH = 120  # seconds from the shot that is shown, or a time-lapse would be one stack
+_LEAST_LIKENESS = 0.8  # a cosine, less what all photos share: the same view, with people moved
+
+
+class Stack(NamedTuple):
+    hit: Hit  # of the file that is shown
+    files: list[ShownFile]  # that one first
+
+
+def stacked(
+    db: Database, hits: Iterable[Hit], condition: Condition, vectors: ProfileVectors | None
+) -> Iterator[Stack]:
+    """Each file once, at its best frame. With no `vectors`, a stack holds only copies."""
+    pictures: set[int] = set()
+    contents: set[int] = set()
+    for hit in hits:
+        if hit.picture in pictures:
+            continue
+        files = [it for it in copies(db, hit.picture, condition) if it.content not in contents]
+        if not files:  # shown by a better frame, or deleted since the search began
+            continue
+        if vectors and (others := companions(db, files[0], condition, vectors)):
+            files += [it for it in others if it.content not in contents]
+            if hit.source:  # in date order, the best shot may not come first
+                hit = max([hit, *hit.source.hits([it.picture for it in files])], key=strength)
+                files.sort(key=lambda it: (it.picture != hit.picture, not it.online))
+        pictures.update(it.picture for it in files)
+        contents.update(it.content for it in files)
+        yield Stack(hit, files)
 
 
 def copies(db: Database, picture: int, condition: Condition) -> list[ShownFile]:
@@ -30,23 +61,15 @@ def companions(
     if vectors and shown.camera and any(_same_camera(shown, it) for it in near):
         near = files_taken_near(db, shown.taken, _LONGEST_REACH, condition)
         shots += _burst(shown, [it for it in near if _same_camera(shown, it)], vectors)
-    members = {
-        it.id: it for it in near if it in shots or any(_are_twins(it, shot) for shot in shots)
-    }
-    others = [it for it in members.values() if it.picture != shown.picture]
+    members = {it.id for it in shots}
+    if len({it.format == "raw" for it in near}) > 1:
+        members.update(twins_of(db, members, condition))
+    others = [it for it in near if it.id in members and it.picture != shown.picture]
     return sorted(others, key=lambda it: (it.seconds, it.raw_path))
 
 
 def _same_camera(shown: ShownFile, other: ShownFile) -> bool:
     return other.camera == shown.camera and other.picture != shown.picture
-
-
-def _are_twins(one: ShownFile, other: ShownFile) -> bool:
-    return (
-        (one.format == "raw") != (other.format == "raw")
-        and abs(one.seconds - other.seconds) <= 1
-        and fold(one.path.name).partition(".")[0] == fold(other.path.name).partition(".")[0]
-    )
 
 
 def _burst(shown: ShownFile, near: list[ShownFile], vectors: ProfileVectors) -> list[ShownFile]:

@@ -5,11 +5,12 @@ import threading
 import pytest
 
 from lare_desktop.api import Library
-from lare_desktop.core.errors import LibraryError, ModelError
+from lare_desktop.core.errors import LibraryError, ModelError, PhotoError
+from lare_desktop.core.status import Failure
 from lare_desktop.indexing import loop
-from lare_desktop.indexing.work import reading, supervisor
+from lare_desktop.indexing.work import reading, supervisor, worker
 from lare_desktop.store import database
-from tests.indexing.harness import Crash, picture, put, query, snapshot
+from tests.indexing.harness import Crash, eventually, picture, put, query, snapshot
 
 
 @pytest.fixture
@@ -137,22 +138,75 @@ def test_passing_trouble_inside_the_decoder_is_not_final(rig, photos, monkeypatc
     assert (rig.index().encoded, failures(rig)) == (1, {})
 
 
-def test_once_a_drive_that_hung_the_worker_is_offline_its_other_files_are_not_tried(
-    rig, photos, batch, monkeypatch
+@pytest.mark.parametrize("ending", ["answers", "goes offline", "never answers"])
+def test_a_drive_that_hangs_keeps_only_its_own_photos_waiting(
+    rig, photos, batch, monkeypatch, ending
 ):
-    tried, release = [], threading.Event()
+    local = [put(photos.with_name("local") / f"{n}.jpg", 100 + n, age=60) for n in range(8)]
+    release = threading.Event()
+    monkeypatch.setattr(worker, "STALL_SECONDS", 0.3)
+    rig.before_read = lambda path: path.parent == photos and release.wait()
+    try:
+        with rig.watching(photos, local[0].parent, until=None):
+            eventually(lambda: rig.encodes.count(2) == len(local))
+            if ending == "answers":
+                release.set()
+            elif ending == "goes offline":
+                photos.rename(photos.with_name("away"))
+            else:
+                monkeypatch.setitem(supervisor.PATIENCE_SECONDS, "reading", 1)
+            eventually(lambda: rig.progress().state == "idle")
+    finally:
+        release.set()
+    assert len(rig.names()) == (16 if ending == "answers" else 8)
+    reasons = ["its drive does not answer"] * 8 if ending == "never answers" else []
+    assert list(failures(rig).values()) == reasons
 
-    def hang(path):
-        tried.append(path)
-        if len(tried) == rig.workers:  # all are stuck
-            query(rig.library, "UPDATE files SET online = 0")  # as a scan does
-            monkeypatch.setitem(supervisor.PATIENCE_SECONDS, "reading", 0)
-        release.wait()
 
-    rig.before_read = hang
-    assert rig.index(photos).failed == 0
-    release.set()
-    assert len(tried) == rig.workers
+def test_a_failure_in_the_crops_is_listed_and_its_photo_stays_searchable(rig, photos, batch):
+    rig.index(photos, quick=True)
+    guilty = batch[1].read_bytes()
+
+    def decoder(source):
+        if source == guilty:
+            raise PhotoError("no larger picture")
+
+    rig.before_decode = decoder
+    rig.index()
+    status = rig.library.status()
+    assert status.failures == [Failure(batch[1], "no larger picture", "crops")]
+    assert (status.indexed, status.unrefined, status.waiting["crops"]) == (8, 1, 0)
+    assert (rig.index().encoded, rig.reads) == (0, [])
+    rig.before_decode = lambda source: None
+    rig.library.retry_failures()
+    assert (rig.index().encoded, failures(rig)) == (1, {})
+
+
+def test_an_edited_file_that_cannot_be_read_is_listed(rig, photos, batch):
+    def denied(path):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    rig.index(photos)
+    put(batch[0], 99)
+    rig.before_read = denied
+    rig.index()
+    assert failures(rig) == {batch[0]: "cannot be read: Permission denied"}
+
+
+def test_photos_on_screen_get_their_turn_first(rig, photos, batch):
+    rig.workers = 1
+    rig.index(photos, quick=True)
+    rig.library.hurry([rig.library.photo(path).picture for path in batch[6:]])
+    rig.index()
+    assert rig.reads == batch[6:] + batch[:6]
+
+
+def test_reading_again_finds_a_change_that_left_no_other_trace(rig, photos, batch):
+    rig.index(photos)
+    query(rig.library, "UPDATE contents SET hash = randomblob(32), camera = 'Stale' WHERE id = 1")
+    rig.library.reread(photos)
+    assert (rig.index().encoded, len(rig.reads)) == (0, 8)
+    assert_equals_fresh_index(rig, photos)
 
 
 def test_a_read_error_is_listed_but_is_not_final(rig, photos, batch):
@@ -260,7 +314,7 @@ def test_a_full_disk_gives_a_clear_message_and_work_resumes(rig, photos, batch, 
     assert_equals_fresh_index(rig, photos)
 
 
-def test_progress_counts_both_stages_and_estimates_the_rest(rig, photos, batch, monkeypatch):
+def test_progress_counts_both_passes_and_estimates_the_rest(rig, photos, batch, monkeypatch):
     published, publish = [], loop.Loop._publish
 
     def at_every_turn(self, current):

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from lare_desktop.core.errors import UsageError
 from lare_desktop.core.filters import Filter
-from lare_desktop.search.query.parsing import Query, parse, unparse
+from lare_desktop.search.query.dates import date_range
+from lare_desktop.search.query.parsing import MOST_FILTERS, Query, parse, unparse
 
 
 def test_words_filters_and_negatives_mix_freely():
@@ -49,7 +50,7 @@ def test_a_windows_path_is_one_value():
 def test_a_date_needs_no_quotes(text, value, words):
     query = parse(text)
     (taken,) = query.filters
-    assert (taken.value, query.words, taken.start) == (value, words, datetime(2019, 6, 1))
+    assert (taken.value, query.words, date_range(value)[0]) == (value, words, datetime(2019, 6, 1))
 
 
 @pytest.mark.parametrize(
@@ -68,6 +69,11 @@ def test_a_bad_value_names_its_cause(text, cause):
 
 def test_a_very_long_query():
     assert len(parse("dog -cat taken:2019 " * 5000).words.split()) == 5000
+
+
+def test_too_many_filters_are_refused():
+    with pytest.raises(UsageError, match=f"{MOST_FILTERS} filters at most"):
+        parse(" ".join(f"-name:{number}" for number in range(1500)))
 
 
 PIECES = ["taken:", "type:", "name:", "place:", "-", '"', "“", " ", " ", "\n", "..", ":", "/"]

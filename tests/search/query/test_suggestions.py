@@ -2,15 +2,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lare_desktop.search.query.filters import FILTERS
 from lare_desktop.search.query.parsing import Query, parse
 from lare_desktop.search.query.suggestions import suggest
 
 PLACES = {"kyoto", "new york", "york", "turkey", "japan"}
 CAMERAS = ["Apple iPhone 7", "NIKON D90", "KODAK Z1012 Digital Camera"]
+KINDS = {kind: {"place": PLACES, "camera": CAMERAS}.get(kind.name, ()) for kind in FILTERS}
 
 
 def offered(text):
-    return [(each.words, each.query) for each in suggest(parse(text), PLACES, CAMERAS)]
+    return [(each.words, each.query) for each in suggest(parse(text), KINDS)]
 
 
 def test_each_suggestion_changes_only_its_own_words():
@@ -51,5 +53,5 @@ def test_a_suggestion_is_never_imposed():
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.lists(st.sampled_from([*sorted(PLACES), "in", "2019", "may", '"', ",", "..", "\udcff"])))
 def test_a_suggested_query_holds_its_filter(words):
-    for suggestion in suggest(parse(" ".join(words)), PLACES, CAMERAS):
+    for suggestion in suggest(parse(" ".join(words)), KINDS):
         assert parse(suggestion.query).filters == (suggestion.filter,)

@@ -1,0 +1,20 @@
+"""Finding the library's record of a file that a user names."""
+
+import os
+from pathlib import Path
+
+from lare_desktop.core.errors import PhotoError
+from lare_desktop.core.status import PhotoInfo
+from lare_desktop.store import reports
+from lare_desktop.store.database import Database
+
+
+def photo_at(db: Database, path: Path | str) -> PhotoInfo:
+    typed = Path(os.path.abspath(path))
+    if found := reports.photo_info(db, typed):  # without asking a drive that may hang
+        return found
+    in_real_folder = Path(os.path.realpath(typed.parent), typed.name)
+    for name in (in_real_folder, Path(os.path.realpath(typed))):
+        if found := reports.photo_info(db, name):
+            return found
+    raise PhotoError(f"{typed} is not in the library. `lare index FOLDER` adds a folder.")

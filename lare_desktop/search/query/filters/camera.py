@@ -1,0 +1,31 @@
+"""`camera:`, words of its name in any order: `canon 5d` is the Canon EOS 5D."""
+
+import json
+
+from lare_desktop.core.filters import Condition, Facet
+from lare_desktop.search.query.filters.base import FilterKind, Known, folded
+
+# Parts of cameras' names that do not mean a camera by themselves.
+_ORDINARY_WORDS = {"camera", "digital", "touch", "zoom", "mark", "plus", "mini", "ultra", "edge"}
+
+
+class Camera(FilterKind):
+    name = "camera"
+    known = "SELECT DISTINCT camera FROM contents WHERE camera IS NOT NULL"
+    facet = Facet("camera")
+
+    def condition(self, value: str, known: Known) -> Condition:
+        words = folded(value).split()
+        names = sorted(it for it in known if all(word in folded(it) for word in words))
+        sql = "camera IN (SELECT value FROM json_each(?))"
+        return Condition(sql, (json.dumps(names),), reads_contents=True)
+
+    def is_meant_by(self, phrase: str, known: Known) -> bool:
+        words = folded(phrase)
+        return _could_name_one(words) and any(f" {words} " in f" {folded(it)} " for it in known)
+
+
+def _could_name_one(words: str) -> bool:
+    has_letters_and_digits = words.isalnum() and not (words.isalpha() or words.isdigit())
+    is_long = len(words) > 3 and not words.isdigit()
+    return (is_long or has_letters_and_digits) and words not in _ORDINARY_WORDS

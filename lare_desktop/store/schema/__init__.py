@@ -1,0 +1,33 @@
+"""The newest library format, which the files beside this one define and comment."""
+
+from pathlib import Path
+
+import apsw
+
+APPLICATION_ID = int.from_bytes(b"LARE")
+FORMAT = 2
+_PARTS = ("state", "files", "pictures", "vectors", "analyses")  # a table before its triggers
+
+
+def create(db: apsw.Connection) -> None:
+    for part in _PARTS:
+        db.execute(Path(__file__).with_name(f"{part}.sql").read_text(encoding="utf-8"))
+    db.execute("INSERT INTO state (id) VALUES (1)")
+    db.pragma("application_id", APPLICATION_ID)
+
+
+def empty_library() -> apsw.Connection:
+    """In memory, to read the format from."""
+    db = apsw.Connection(":memory:")
+    create(db)
+    return db
+
+
+def definitions() -> list[tuple[str, str, str]]:
+    """The type, name and statement of each table, index, view and trigger."""
+    query = "SELECT type, name, sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite%'"
+    return [(str(kind), str(name), str(sql)) for kind, name, sql in empty_library().execute(query)]
+
+
+def columns(db: apsw.Connection, table: str) -> list[str]:
+    return [str(name) for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))]

@@ -1,0 +1,55 @@
+"""Turning a library of format 1 into one of format 2, in the caller's transaction.
+
+Thumbnails and vectors, which are nearly all of the file, are not touched. The queue is derived, so
+the next indexer fills it.
+"""
+
+from collections.abc import Callable
+
+import apsw
+
+from lare_desktop.store import schema
+
+Report = Callable[[int, int], object]  # the steps done, and how many there are
+
+# Made anew, with the columns that both formats have, since ALTER TABLE changes no constraint.
+_REBUILT = ("state", "requests", "folders", "directories", "files", "vanished")
+FIRST_FRAMES = "INSERT OR IGNORE INTO frames SELECT id, picture_id, NULL FROM contents"
+
+
+def upgrade(db: apsw.Connection, report: Report) -> None:
+    """Foreign keys must be off, or dropping an old table would delete what refers to it."""
+    db.pragma("legacy_alter_table", True)  # references stay with the name, not the renamed table
+    steps = _steps(db)
+    for done, step in enumerate(steps):
+        report(done, len(steps))
+        db.execute(step)
+    db.pragma("legacy_alter_table", False)
+
+
+def _steps(db: apsw.Connection) -> list[str]:
+    steps, kept = [], set()
+    present = "SELECT type, name, tbl_name FROM sqlite_schema WHERE sql IS NOT NULL"
+    for kind, name, table in db.execute(f"{present} ORDER BY type = 'table'"):
+        if kind == "trigger" or (kind == "index" and table in _REBUILT):
+            steps.append(f"DROP {kind!s} {name!s}")
+        elif name in _REBUILT:
+            steps.append(f"ALTER TABLE {name!s} RENAME TO old_{name!s}")
+        else:
+            kept.add(name)
+    missing = [(kind, sql) for kind, name, sql in schema.definitions() if name not in kept]
+    steps += [sql for kind, sql in missing if kind == "table"]
+    steps += [_copy(db, table) for table in _REBUILT]
+    steps.append(FIRST_FRAMES)
+    # Indexes are quicker to build at the end, and triggers must not take the copying for news.
+    return steps + [sql for kind, sql in missing if kind != "table"]
+
+
+def _copy(db: apsw.Connection, table: str) -> str:
+    newest = schema.columns(schema.empty_library(), table)
+    shared = ", ".join(column for column in schema.columns(db, table) if column in newest)
+    return f"""
+        INSERT INTO {table} ({shared}) SELECT {shared} FROM old_{table};
+        DELETE FROM sqlite_sequence WHERE name = '{table}';
+        UPDATE sqlite_sequence SET name = '{table}' WHERE name = 'old_{table}';
+        DROP TABLE old_{table}"""
