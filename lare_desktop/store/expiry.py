@@ -27,6 +27,7 @@ def expire_pictures(db: Database, cutoff: float) -> bool:
             db.execute(
                 "DELETE FROM places"
                 " WHERE NOT EXISTS (SELECT 1 FROM contents WHERE place_id = places.id)"
+                " AND NOT EXISTS (SELECT 1 FROM files WHERE place = places.id)"
             )
     finally:
         db.pragma("secure_delete", False)

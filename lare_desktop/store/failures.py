@@ -14,7 +14,8 @@ from lare_desktop.store.records import Stamp
 def fail_file(db: Database, file_id: int, stamp: Stamp, reason: str, *, final: bool) -> None:
     if final:  # what the file showed before it changed is no longer in it
         db.execute(
-            "UPDATE files SET content_id = NULL, picture_id = NULL, date = NULL WHERE id = ?",
+            "UPDATE files SET content_id = NULL, picture_id = NULL, date = NULL, place = NULL"
+            " WHERE id = ?",
             (file_id,),
         )
     db.execute(

@@ -81,7 +81,7 @@ def link_file(db: Database, file_id: int, stamp: Stamp, content_id: int) -> None
     """Records that the file, when it had this stamp, held this content."""
     db.execute(
         "UPDATE files SET size = ?, mtime_ns = ?, unread = 0, failure = NULL, content_id = c.id,"
-        " picture_id = c.picture_id, date = coalesce(c.taken, ?)"
+        " picture_id = c.picture_id, date = coalesce(c.taken, ?), place = c.place_id"
         " FROM contents AS c WHERE files.id = ? AND c.id = ?",
         (*stamp, local_seconds(stamp.mtime_ns), file_id, content_id),
     )

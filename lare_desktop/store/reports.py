@@ -75,7 +75,7 @@ def photo_info(db: Database, path: Path) -> PhotoInfo | None:
         "SELECT failure, files.size, online, files.picture_id, iif(refined, crops, '[]'), label,"
         f" width, height, format, taken, camera, latitude, longitude FROM {_WITH_VECTORS}"
         " LEFT JOIN contents ON contents.id = content_id"
-        " LEFT JOIN places ON places.id = place_id WHERE path = ?",
+        " LEFT JOIN places ON places.id = place WHERE path = ?",
         os.fsencode(path),
     )
     if row is None:

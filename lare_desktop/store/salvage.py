@@ -42,7 +42,7 @@ def salvage(damaged: Path, new: Path) -> None:
                 _copy_table(old, db, table)
             _copy_vectors(old, db)
             _forget_contents_without_thumbnail(db)
-            db.execute(upgrade.FIRST_FRAMES)
+            db.execute(";".join(upgrade.FILL_IN))
 
 
 def _copy_table(old: Database, db: Database, table: str) -> None:

@@ -14,7 +14,12 @@ Report = Callable[[int, int], object]  # the steps done, and how many there are
 
 # Made anew, with the columns that both formats have, since ALTER TABLE changes no constraint.
 _REBUILT = ("state", "requests", "folders", "directories", "files", "vanished")
-FIRST_FRAMES = "INSERT OR IGNORE INTO frames SELECT id, picture_id, NULL FROM contents"
+# What format 2 holds, and format 1 only implies.
+FILL_IN = (
+    "INSERT OR IGNORE INTO frames SELECT id, picture_id, NULL FROM contents",
+    "UPDATE files SET place = place_id FROM contents"
+    " WHERE contents.id = content_id AND place IS NULL AND place_id IS NOT NULL",
+)
 
 
 def upgrade(db: apsw.Connection, report: Report) -> None:
@@ -40,7 +45,7 @@ def _steps(db: apsw.Connection) -> list[str]:
     missing = [(kind, sql) for kind, name, sql in schema.definitions() if name not in kept]
     steps += [sql for kind, sql in missing if kind == "table"]
     steps += [_copy(db, table) for table in _REBUILT]
-    steps.append(FIRST_FRAMES)
+    steps += FILL_IN
     # Indexes are quicker to build at the end, and triggers must not take the copying for news.
     return steps + [sql for kind, sql in missing if kind != "table"]
 

@@ -6,7 +6,7 @@ import apsw
 
 APPLICATION_ID = int.from_bytes(b"LARE")
 FORMAT = 2
-_PARTS = ("state", "files", "pictures", "vectors", "analyses")  # a table before its triggers
+_PARTS = ("state", "files", "pictures", "vectors", "analyses", "tags")  # tables before triggers
 
 
 def create(db: apsw.Connection) -> None:

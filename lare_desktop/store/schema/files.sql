@@ -34,13 +34,15 @@ CREATE TABLE files (
     online INTEGER NOT NULL DEFAULT 1, -- 0 if its folder is offline, or it alone is out of reach
     content_id INTEGER REFERENCES contents, -- as last read; NULL until then, or if that failed
     picture_id INTEGER REFERENCES pictures, -- the content's, repeated to spare searches a join
-    date INTEGER, -- the content's `taken`, or else the file's local time in the same form
+    date INTEGER, -- when it was taken, as in `contents`, or else the file's local time
+    place INTEGER REFERENCES places, -- the content's, unless a sidecar gives a position
     unread INTEGER NOT NULL DEFAULT 1, -- new or changed since it was last read
     failure TEXT -- final until the file changes, unless it is also unread
 ) STRICT;
 CREATE INDEX files_by_picture ON files (picture_id);
 CREATE INDEX files_by_content ON files (content_id, online, unread);
 CREATE INDEX files_by_date ON files (date, picture_id);
+CREATE INDEX files_by_place ON files (place, picture_id);
 CREATE INDEX files_by_folder ON files (folder_id);
 CREATE INDEX files_by_directory ON files (directory_id);
 CREATE INDEX files_by_inode ON files (inode, mtime_ns);

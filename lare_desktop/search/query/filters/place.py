@@ -9,11 +9,11 @@ _NAMES = "places, json_each(names)"
 class Place(FilterKind):
     name = "place"
     known = f"SELECT DISTINCT value FROM {_NAMES}"
-    facet = Facet("label", "JOIN places ON places.id = place_id")
+    facet = Facet("label", "JOIN places ON places.id = place")
 
     def condition(self, value: str, known: Known) -> Condition:
         named = f"SELECT places.id FROM {_NAMES} WHERE value = ?"
-        return Condition(f"place_id IN ({named})", (folded(value),), reads_contents=True)
+        return Condition(f"place IN ({named})", (folded(value),))
 
     def is_meant_by(self, phrase: str, known: Known) -> bool:
         return folded(phrase) in known
