@@ -25,7 +25,10 @@ def empty_library() -> apsw.Connection:
 
 def definitions() -> list[tuple[str, str, str]]:
     """The type, name and statement of each table, index, view and trigger."""
-    query = "SELECT type, name, sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite%'"
+    query = (  # a virtual table makes its own shadow tables
+        "SELECT type, name, sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite%'"
+        " AND name NOT IN (SELECT name FROM pragma_table_list WHERE type = 'shadow')"
+    )
     return [(str(kind), str(name), str(sql)) for kind, name, sql in empty_library().execute(query)]
 
 
