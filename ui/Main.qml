@@ -8,7 +8,7 @@ import "views/desktop"
 T.ApplicationWindow {
     id: window
 
-    readonly property string place: App.opening.fault ? "fault" : App.welcome.needed ? "welcome" : App.viewer.open ? "viewer" : "library"
+    readonly property string place: App.opening.fault ? "fault" : App.opening.upgrading ? "upgrade" : App.welcome.needed ? "welcome" : App.viewer.open ? "viewer" : "library"
     readonly property bool amongPhotos: place === "library" || place === "viewer"
 
     function showSettings(page: string): void {
@@ -42,6 +42,7 @@ T.ApplicationWindow {
         source: ({
                 "welcome": "views/settings/Welcome.qml",
                 "viewer": "views/viewer/Viewer.qml",
+                "upgrade": "views/Upgrade.qml",
                 "fault": "views/Fault.qml"
             }[window.place] ?? "")
     }

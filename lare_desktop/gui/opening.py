@@ -1,4 +1,4 @@
-"""What stands between the start and the photos: a fault."""
+"""What may stand between the start and the photos: an upgrade of the library, or a fault."""
 
 from PySide6.QtCore import Signal, Slot
 
@@ -9,6 +9,8 @@ from lare_desktop.gui.view_model import ViewModel, shown
 class Opening(ViewModel):
     retried = Signal()
 
+    upgrading = shown(False)
+    upgraded = shown(-1.0)  # the fraction; -1 when unknown, as while another program does it
     fault = shown("")  # why the library cannot be opened
 
     @Slot(str)
@@ -17,5 +19,12 @@ class Opening(ViewModel):
 
     @Slot()
     def retry(self) -> None:
-        self.fault = ""
+        self.fault, self.upgraded = "", -1.0
         self.retried.emit()
+
+    @Slot(object)
+    def show_upgrade(self, fraction: float | None) -> None:
+        """One process does it, while the others report 0 and wait. It is over for all at once."""
+        self.upgrading = fraction is not None
+        if fraction:
+            self.upgraded = fraction

@@ -19,6 +19,7 @@ from lare_desktop.gui.desktop.file_actions import FileActions
 from lare_desktop.gui.desktop.placement import remember_placement, restore_placement
 from lare_desktop.gui.desktop.program import Program
 from lare_desktop.gui.desktop.tray import Tray
+from lare_desktop.gui.grid.attention import Attention
 from lare_desktop.gui.grid.browser import Browser
 from lare_desktop.gui.grid.gallery import Gallery
 from lare_desktop.gui.grid.previews import Previews
@@ -27,6 +28,7 @@ from lare_desktop.gui.opening import Opening
 from lare_desktop.gui.processes.drives import Drives
 from lare_desktop.gui.processes.processes import Processes
 from lare_desktop.gui.processes.serving import library_call
+from lare_desktop.gui.search.closer_look import CloserLook
 from lare_desktop.gui.search.filter_panel import FilterPanel
 from lare_desktop.gui.search.search_box import SearchBox
 from lare_desktop.gui.settings.folders import Folders
@@ -52,11 +54,14 @@ class Window(QObject):
 
         self.processes = processes = Processes(library)
         self.notices = notices = Notices()
-        self.drives = drives = Drives(processes.drives, notices)
+        self.opening = Opening()
+        self.drives = drives = Drives(processes.drives, self.opening, notices)
         self.preferences = Preferences(data_folder() / "window" / "preferences.ini")
         self.previews = previews = Previews(processes, copies)
         self.gallery = gallery = Gallery(processes, previews, self.preferences)
-        self.browser = Browser(processes, gallery)
+        self.attention = Attention(gallery)
+        self.closer = CloserLook(processes.closer)
+        self.browser = Browser(processes, gallery, self.closer, self.attention)
         self.search = SearchBox(processes, self.browser, self.preferences, notices)
         self.filters = FilterPanel(processes.library)
         self.viewer = Viewer(processes, gallery, self.browser, self.search, previews, copies)
@@ -68,16 +73,19 @@ class Window(QObject):
         self.folders = Folders(processes.library, drives, settings, notices)
         self.models = Models(processes.library, settings, self.download, notices)
         self.welcome = Welcome(drives, settings, self.folders, self.models)
-        self.opening = Opening()
         self.program = Program(library, notices)
         self.tray = Tray(settings)
 
         processes.failed.connect(notices.warn)
+        processes.upgrading.connect(self.opening.show_upgrade)
+        gallery.showing.connect(self.indexing.hurry)
         self.indexing.library_changed.connect(self._refresh)
         self.indexing.state_changed.connect(settings.refresh)
         self.indexing.unreachable.connect(self.opening.show_fault)
         settings.changed.connect(self.indexing.poll)
         settings.loaded.connect(self._follow_model)
+        self.search.typed.connect(self.closer.postpone)
+        self.search.typed.connect(self.attention.typed)
         self.files.folders_dropped.connect(self._take_dropped_folders)
         self.tray.summoned.connect(self.show)
         self.opening.retried.connect(self.start)

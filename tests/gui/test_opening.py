@@ -1,5 +1,9 @@
+import shutil
 import subprocess
 import sys
+from pathlib import Path
+
+from filelock import FileLock
 
 
 def test_a_library_that_is_not_ours_is_explained_and_left_alone(start, tmp_path):
@@ -12,6 +16,24 @@ def test_a_library_that_is_not_ours_is_explained_and_left_alone(start, tmp_path)
     file.unlink()
     user.click("Try again")
     user.find("welcome")
+
+
+def test_an_upgrade_shows_its_progress_while_several_processes_wait(start, tmp_path):
+    library, photos = tmp_path / "library", tmp_path / "photos"
+    library.mkdir()
+    photos.mkdir()
+    shutil.copy(Path(__file__).parents[1] / "store/format-1.sqlite", library / "library.sqlite")
+    fractions = []
+    with FileLock(library / "upgrade.lock"):
+        user = start(library, photos)
+        opening = user.window.opening
+        opening.upgradedChanged.connect(lambda: fractions.append(opening.upgraded))
+        user.sees("Updating your library")
+        user.until(lambda: user.window.processes.drives[0]._is_upgrading)
+        assert opening.upgraded == -1
+    user.until(lambda: any(it["name"] == "photos" for it in user.window.folders.watched))
+    assert not user.items("upgrade")
+    assert 0 < fractions[0] <= fractions[-1] <= 1
 
 
 def test_the_window_shows_results_without_importing_numpy(album_library):

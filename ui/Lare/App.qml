@@ -3,7 +3,9 @@ import QtQml
 
 // The view-models. lare_desktop/gui/window.py sets them before any view is loaded.
 QtObject {
+    property var attention
     property var browser
+    property var closer
     property var download
     property var exporter
     property var files

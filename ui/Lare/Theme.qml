@@ -36,6 +36,7 @@ QtObject {
     readonly property int control: 34
     readonly property int bar: 60
     readonly property int radius: 9
+    readonly property int leastBox: 14
     readonly property int quick: 120
     readonly property int gentle: 240
 

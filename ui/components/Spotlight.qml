@@ -1,53 +1,57 @@
+pragma ComponentBehavior: Bound
 import QtQuick
 import Lare
 
-// Outlines `area`, which is in fractions of this item, and dims all else.
+// Outlines `area` and dims the rest of `photo`. Both are in fractions of this item.
 Item {
     id: spotlight
 
     property rect area
-    property color outline: Theme.accent
+    property rect photo: Qt.rect(0, 0, 1, 1)
+    property alias outline: line.ink
+    property alias clearance: line.clearance
     property color dimming: Theme.dimming
-    readonly property int x0: Math.round(area.left * width)
-    readonly property int y0: Math.round(area.top * height)
-    readonly property int x1: Math.round(area.right * width)
-    readonly property int y1: Math.round(area.bottom * height)
+    // Just inside the line, so that its round corners leave nothing undimmed.
+    readonly property int x0: line.x + 1
+    readonly property int y0: line.y + 1
+    readonly property int x1: line.x + line.width - 1
+    readonly property int y1: line.y + line.height - 1
 
     anchors.fill: parent
     visible: area.width > 0
 
-    Rectangle {
-        width: parent.width
-        height: spotlight.y0
+    component Shade: Rectangle {
+        property real x0: 0
+        property real y0: 0
+        property real x1: spotlight.width
+        property real y1: spotlight.height
+
+        x: Math.max(x0, Math.round(spotlight.photo.left * spotlight.width))
+        y: Math.max(y0, Math.round(spotlight.photo.top * spotlight.height))
+        width: Math.max(Math.min(x1, Math.round(spotlight.photo.right * spotlight.width)) - x, 0)
+        height: Math.max(Math.min(y1, Math.round(spotlight.photo.bottom * spotlight.height)) - y, 0)
         color: spotlight.dimming
     }
-    Rectangle {
-        y: spotlight.y1
-        width: parent.width
-        height: parent.height - y
-        color: spotlight.dimming
+
+    Shade {
+        y1: spotlight.y0
     }
-    Rectangle {
-        y: spotlight.y0
-        width: spotlight.x0
-        height: spotlight.y1 - y
-        color: spotlight.dimming
+    Shade {
+        y0: spotlight.y1
     }
-    Rectangle {
-        x: spotlight.x1
-        y: spotlight.y0
-        width: parent.width - x
-        height: spotlight.y1 - y
-        color: spotlight.dimming
+    Shade {
+        y0: spotlight.y0
+        x1: spotlight.x0
+        y1: spotlight.y1
     }
-    Rectangle {
-        x: Math.max(spotlight.x0 - 1, 0)
-        y: Math.max(spotlight.y0 - 1, 0)
-        width: Math.min(spotlight.x1 + 1, parent.width) - x
-        height: Math.min(spotlight.y1 + 1, parent.height) - y
-        radius: 4
-        color: "transparent"
-        border.width: 2
-        border.color: spotlight.outline
+    Shade {
+        x0: spotlight.x1
+        y0: spotlight.y0
+        y1: spotlight.y1
+    }
+    Outline {
+        id: line
+
+        area: spotlight.area
     }
 }

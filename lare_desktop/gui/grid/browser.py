@@ -1,6 +1,6 @@
 """Decides what the gallery lists: the timeline, a search's results, a stack or the duplicates."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -8,10 +8,13 @@ from PySide6.QtCore import Slot
 
 from lare_desktop.core.results import Result
 from lare_desktop.core.text import printable
+from lare_desktop.gui.grid.attention import Attention
 from lare_desktop.gui.grid.gallery import Gallery
 from lare_desktop.gui.grid.listing import Key, Listing
 from lare_desktop.gui.processes.jobs import browsing, searching
 from lare_desktop.gui.processes.processes import Processes
+from lare_desktop.gui.search.closer_look import CloserLook
+from lare_desktop.gui.search.ordering import held_still, refined
 from lare_desktop.gui.search.request import SearchRequest
 from lare_desktop.gui.view_model import ViewModel, shown
 
@@ -32,12 +35,17 @@ class Browser(ViewModel):
     has_nearest = shown(False)
     nearest_shown = shown(False)
     can_go_back = shown(False)
+    has_better_order = shown(False)  # which waits, so that no tile moves while the user is at it
 
-    def __init__(self, processes: Processes, gallery: Gallery) -> None:
+    def __init__(
+        self, processes: Processes, gallery: Gallery, closer: CloserLook, attention: Attention
+    ) -> None:
         super().__init__()
         self.request = SearchRequest()
         self._processes, self._gallery = processes, gallery
-        self._found: list[Result] = []
+        self._closer, self._attention = closer, attention
+        self._found: list[Result] = []  # the pages so far, as the plain search gave them
+        self._listed_for = self.request  # differs until a new search's results are listed
         self._exhausted = True
         self._waiting = False
         self._outdated = False
@@ -46,10 +54,14 @@ class Browser(ViewModel):
         self._beneath: list[Listing] = []
         self._announce_nothing = self.timer(_HALF_TYPED_MILLISECONDS, self._list_new_results)
         gallery.near_end.connect(self._load_more)
+        closer.arrived.connect(self._rearrange)
+        attention.lapsed.connect(self._use_better_order)
 
     def ask(self, request: SearchRequest) -> None:
         self.request = request
         self._stop_fetching()
+        self._closer.forget()
+        self.has_better_order = False
         self.loading = True
         if request.is_ranked:
             self._fetch_page(0, PAGE, self._first_page_arrived)
@@ -86,7 +98,13 @@ class Browser(ViewModel):
     def show_nearest(self) -> None:
         if self._gallery.kind == "results" and self.has_nearest and not self.loading:
             self.nearest_shown = True
+            self._rearrange()
+
+    @Slot()
+    def show_better_order(self) -> None:
+        if self.has_better_order and self._gallery.kind == "results":
             self._gallery.refresh(self._results())
+            self._gallery.scroll_to_top()
 
     @Slot()
     def select_all(self) -> None:
@@ -158,14 +176,35 @@ class Browser(ViewModel):
     def _list_new_results(self) -> None:
         self.nearest_shown = False
         self._show_answer(self._results())
+        self._closer.want(self.request, self._found[:PAGE])
         self._catch_up()
 
     def _relist_results(self, start: int, tiles: list[Result]) -> None:
         self._found[start:] = tiles
-        self._gallery.refresh(self._results())
+        self._closer.want(self.request, self._found[:PAGE])
+        self._rearrange()
 
-    def _results(self) -> Listing:
-        tiles: dict[Key, Result] = {(str(tile.path),): tile for tile in self._found}
+    @Slot()
+    def _use_better_order(self) -> None:
+        if self.has_better_order:
+            self._rearrange()
+
+    @Slot()
+    def _rearrange(self) -> None:
+        if self._gallery.kind == "results" and not self.problem:
+            stay = self._attention.on_tiles and self._listed_for == self.request
+            listed = list(self._gallery.listing.tiles.values())
+            self._gallery.refresh(self._results(listed if stay else ()))
+
+    def _results(self, staying: Sequence[Result] = ()) -> Listing:
+        def outline(results: list[Result]) -> list[object]:
+            return [(it.path, it.match) for it in results if it.match or self.nearest_shown]
+
+        self._listed_for = self.request
+        best = refined(self._found, self._closer.look)
+        results = held_still(best, staying) if staying else best
+        self.has_better_order = outline(results) != outline(best)
+        tiles: dict[Key, Result] = {(str(tile.path),): tile for tile in results}
         self.matches = sum(tile.match for tile in tiles.values())
         self.has_nearest = self.matches < len(tiles)
         self.more_matches = not (self.has_nearest or self._exhausted)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from lare_desktop.core.geometry import WHOLE, Box
 
 _BREATHING_ROOM = 0.04  # kept between the box and the tile's edge, where the photo allows
-_CROP_CONTEXT = 1.12  # the crop shows a little of what surrounds the box
+_CROP_CONTEXT = 1.25  # a box fits its thing closely, and a thing is known by what surrounds it
+_LEAST_CROP_PIXELS = 56  # of the original; fewer would be a blur even in an inset
 _INSET_MARGIN = 0.028  # clears the tile's rounded corner and its selection ring
 _INSET_SIDES = (0.46, 0.42, 0.38)  # under half, so that some corner is usually free of the box
 _OBLONG_SIDES = (0.78, 0.66, 0.56)  # the longer side, for about the same areas
@@ -30,8 +31,9 @@ def frame(width: int, height: int, box: Box | None) -> Framing:
     across, down = width / min(width, height), height / min(width, height)
     if box is None:
         return Framing(_centred(across, down, 0.5, 0.5))
-    extent = max(box.width * across, box.height * down, 0.02)
-    crop_side = max(min(extent * _CROP_CONTEXT, 1.0), extent)
+    extent = max(box.width * across, box.height * down)
+    least_side = _LEAST_CROP_PIXELS / min(width, height)
+    crop_side = max(min(max(extent * _CROP_CONTEXT, least_side), 1.0), extent)
     crop = Box.around(*box.centre, crop_side / across, crop_side / down)
     zoomed = _centred(across / crop_side, down / crop_side, *crop.centre)
 

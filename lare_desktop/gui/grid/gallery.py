@@ -26,6 +26,8 @@ _BOTTOM_MARGIN = 84  # lets the last row scroll clear of the selection bar
 class Gallery(ViewModel):
     scroll_to = Signal(float)
     near_end = Signal()
+    let_go = Signal()  # the user has selected none, or scrolled back to the top
+    showing = Signal(object)  # the pictures in view, then those just beyond it
 
     kind = shown("timeline")
     count = shown(0)
@@ -86,6 +88,8 @@ class Gallery(ViewModel):
 
     @Slot(float)
     def scrolled(self, top: float) -> None:
+        if top <= 0 < self.listing.scrolled:
+            self.let_go.emit()
         self.listing.scrolled = top
         self._fill_soon.start()
 
@@ -124,6 +128,9 @@ class Gallery(ViewModel):
             self.pick(there, False, extend)
         self._bring_into_view(there)
 
+    def scroll_to_top(self) -> None:
+        self._scroll(0)
+
     def select_matches(self) -> None:
         """Selects everything listed, but for the nearest photos below real matches."""
         self.listing.selection.chosen = set(self.listing.keys[: self.listing.divider or None])
@@ -133,6 +140,7 @@ class Gallery(ViewModel):
     def select_none(self) -> None:
         self.listing.selection = Selection()
         self._show_selection()
+        self.let_go.emit()
 
     def with_selected(self, use: Callable[[list[Result]], object]) -> None:
         if chosen := self.listing.selection.chosen:
@@ -231,6 +239,7 @@ class Gallery(ViewModel):
                 break
         pictures = [tile.picture for key in wanted if (tile := self.tiles.get(key))]
         self._previews.want(pictures, renderings)
+        self.showing.emit(pictures)
         if grid.count and near.stop + 2 * grid.columns >= grid.count:
             self.near_end.emit()
 

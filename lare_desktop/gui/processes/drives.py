@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from lare_desktop.gui import display
 from lare_desktop.gui.notices import Notices
+from lare_desktop.gui.opening import Opening
 from lare_desktop.gui.processes.job_process import JobProcess
 
 T = TypeVar("T")
@@ -19,9 +20,9 @@ _SLOW_MILLISECONDS = 4000  # longer than a process takes to start on a busy comp
 class Drives(QObject):
     """Each job goes to the least busy process, so that only the drive that hangs has to wait."""
 
-    def __init__(self, processes: Sequence[JobProcess], notices: Notices) -> None:
+    def __init__(self, processes: Sequence[JobProcess], opening: Opening, notices: Notices) -> None:
         super().__init__()
-        self._processes, self._notices = processes, notices
+        self._processes, self._opening, self._notices = processes, opening, notices
 
     def submit(
         self,
@@ -31,9 +32,18 @@ class Drives(QObject):
         failed: Callable[[str], object] | None = None,
     ) -> None:
         """Says so if the wait is long. It has no limit, since a drive may yet come back."""
-        message = self.tr("Waiting for “{}”.").format(display.file_name(path))
+        message = self.tr("Waiting for “{}”, whose drive is slow to answer.").format(
+            display.file_name(path)
+        )
+
+        def complain() -> None:
+            if self._opening.upgrading:  # the drive is not to blame
+                slow.start()
+            else:
+                self._notices.warn(message)
+
         slow = QTimer(self, singleShot=True, interval=_SLOW_MILLISECONDS)
-        slow.timeout.connect(lambda: self._notices.warn(message))
+        slow.timeout.connect(complain)
         slow.start()
 
         def ended(use: Callable[[Any], object], answer: object) -> None:

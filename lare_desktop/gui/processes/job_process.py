@@ -14,7 +14,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from lare_desktop.core.processes import Child, Ended
 from lare_desktop.gui.processes import serving
-from lare_desktop.gui.processes.serving import UNWANTED, Answer
+from lare_desktop.gui.processes.serving import UNWANTED, Answer, Upgrading
 
 T = TypeVar("T")
 
@@ -35,6 +35,7 @@ class JobProcess(QObject):
     """
 
     failed = Signal(str)  # for jobs that were given no `failed` of their own
+    upgrading = Signal(object)  # the fraction of the library's upgrade; None once it is over
     _answered = Signal(object, object)
 
     def __init__(
@@ -53,6 +54,7 @@ class JobProcess(QObject):
         self._inbox: SimpleQueue[object] = SimpleQueue()  # the child's messages, and ours to wake
         self._newest: dict[object, _Request] = {}
         self._closed = False
+        self._is_upgrading = False
         self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._idle = QTimer(self, singleShot=True, interval=round((idle_seconds or 0) * 1000))
         if idle_seconds:
@@ -127,6 +129,9 @@ class JobProcess(QObject):
         except OSError:
             self._stop()
             answer = Answer(problem=self.tr("A background process crashed. Please try again."))
+        if self._is_upgrading:
+            self._is_upgrading = False
+            self.upgrading.emit(None)
         self._answered.emit(request, answer)
 
     def _run(self, request: _Request, child: Child) -> Answer:
@@ -144,6 +149,9 @@ class JobProcess(QObject):
                 return message
             if isinstance(message, Ended):
                 raise ChildProcessError
+            if isinstance(message, Upgrading):
+                self._is_upgrading = True
+                self.upgrading.emit(message.fraction)
 
     def _living_child(self) -> Child:
         while not self._inbox.empty():

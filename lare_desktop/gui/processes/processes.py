@@ -9,6 +9,7 @@ from lare_desktop.gui.processes.job_process import JobProcess
 _SOON_IDLE_SECONDS = 5  # for one that starts in a moment
 _LATER_IDLE_SECONDS = 30  # for one that loads a model, and is likely to be needed again
 _DECODE_SECONDS = 120  # as long as the indexer waits for one photo
+_LOOK_SECONDS = 90  # a page of large RAW files; a better order that came later would be of no use
 _EXPORT_SECONDS = 600  # the largest file, from one slow share to another
 _ABANDON_SECONDS = 5  # longer than an ordinary photo takes to decode, or a model to load
 _CLOSING_SECONDS = 5  # to finish a file, or to stop the indexer in good order
@@ -17,6 +18,7 @@ _MOST_DRIVES = 4  # so many may hang before another has to wait
 
 class Processes(QObject):
     failed = Signal(str)
+    upgrading = Signal(object)
 
     def __init__(self, library: Path) -> None:
         super().__init__()
@@ -27,6 +29,7 @@ class Processes(QObject):
         self.originals = self._add(
             "originals", _LATER_IDLE_SECONDS, _DECODE_SECONDS, _ABANDON_SECONDS
         )
+        self.closer = self._add("closer", _LATER_IDLE_SECONDS, _LOOK_SECONDS, _ABANDON_SECONDS)
         self.export = self._add("export", _SOON_IDLE_SECONDS, _EXPORT_SECONDS)
         self.drives = [self._add(f"drive-{n}", _SOON_IDLE_SECONDS) for n in range(_MOST_DRIVES)]
 
@@ -38,5 +41,6 @@ class Processes(QObject):
         process = JobProcess(name, self._folder, *seconds)
         process.setParent(self)
         process.failed.connect(self.failed)
+        process.upgrading.connect(self.upgrading)
         self._all.append(process)
         return process

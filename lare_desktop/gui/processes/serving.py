@@ -29,8 +29,15 @@ class Answer(NamedTuple):
     problem: str | None = None
 
 
+class Upgrading(NamedTuple):
+    """Sent in the course of a job that had to bring the library to the present format first."""
+
+    fraction: float
+
+
 until_exit = ExitStack()
 unwanted = threading.Event()  # for a long job to look at
+_parent: Parent
 _name: str
 _library_folder: Path
 
@@ -39,7 +46,10 @@ _library_folder: Path
 def library() -> Library:
     from lare_desktop.api import Library
 
-    opened = until_exit.enter_context(Library(_library_folder))
+    def report(done: int, total: int) -> None:
+        _parent.send(Upgrading(done / total))
+
+    opened = until_exit.enter_context(Library(_library_folder, upgrading=report))
     with suppress(OSError):
         log_to_file(opened.folder, f"window-{_name}")
     return opened
@@ -51,7 +61,8 @@ def library_call(method: str, /, *arguments: object, **options: object) -> Calla
 
 
 def serve(parent: Parent) -> None:
-    global _name, _library_folder
+    global _parent, _name, _library_folder
+    _parent = parent
     _name, _library_folder = parent.first_message()
     jobs: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
 

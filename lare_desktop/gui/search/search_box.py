@@ -19,6 +19,7 @@ from lare_desktop.gui.notices import Notices
 from lare_desktop.gui.processes.jobs import originals
 from lare_desktop.gui.processes.processes import Processes
 from lare_desktop.gui.processes.serving import library_call
+from lare_desktop.gui.search.filter_panel import filter_icon
 from lare_desktop.gui.search.request import SearchRequest
 from lare_desktop.gui.settings.preferences import Preferences
 from lare_desktop.gui.view_model import Record, ViewModel, shown
@@ -33,8 +34,9 @@ _COMPLAINT_MILLISECONDS = 900  # a filter that is half typed is not yet wrong
 
 class SearchBox(ViewModel):
     rewritten = Signal(str)  # the field must now hold this text
+    typed = Signal()
 
-    chips = shown(list[Record]())  # {kind, value, negated}
+    chips = shown(list[Record]())  # {kind, icon, value, negated}
     suggestions = shown(list[Record]())  # the same
     complaint = shown("")  # why a filter in the text cannot be used
     example_name = shown("")
@@ -59,6 +61,7 @@ class SearchBox(ViewModel):
     @Slot(str, bool)
     def edit(self, text: str, at_end: bool = True) -> None:
         """A filter becomes a chip once a space follows it."""
+        self.typed.emit()
         self._text, self.complaint = text, ""
         if at_end and text.endswith(" ") and (query := self._query()):
             self._adopt(query, " ")
@@ -216,7 +219,7 @@ class SearchBox(ViewModel):
         self._processes.library.cancel("suggestions")
         self._offer([])
         if query.words:
-            job = library_call("suggestions", unparse(query))
+            job = library_call("suggestions", query)
             self._processes.library.submit(job, self._offer, lambda _: None, "suggestions")
 
     def _offer(self, suggestions: "list[Suggestion]") -> None:
@@ -225,4 +228,4 @@ class SearchBox(ViewModel):
 
 
 def _chip(condition: Filter) -> Record:
-    return {"kind": condition.kind, "value": condition.value, "negated": condition.negated}
+    return {**vars(condition), "icon": filter_icon(condition.kind)}

@@ -12,6 +12,7 @@ from lare_desktop.gui import display
 from lare_desktop.gui.notices import Notices
 from lare_desktop.gui.processes.job_process import JobProcess
 from lare_desktop.gui.processes.jobs import status
+from lare_desktop.gui.processes.serving import library_call
 from lare_desktop.gui.view_model import ViewModel, shown
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ class IndexingStatus(ViewModel):
         self._restarts = 0
         self._started_at = 0.0
         self._poll_soon = self.timer(_POLL_MILLISECONDS, self.poll)
+        self._on_screen: list[int] = []
         self._restart_soon = self.timer(0, self.start)
 
     @Slot()
@@ -58,6 +60,11 @@ class IndexingStatus(ViewModel):
         self._poll_soon.stop()
         self._process.submit(status.progress, self._polled, self._poll_failed, "progress")
 
+    @Slot(object)
+    def hurry(self, on_screen: list[int]) -> None:
+        """Each poll gives the latest of these their turn first."""
+        self._on_screen = on_screen
+
     def _polled(self, answer: tuple[Progress, bool]) -> None:
         progress, alive = answer
         if alive:
@@ -65,6 +72,8 @@ class IndexingStatus(ViewModel):
             self._poll_soon.start(_POLL_MILLISECONDS if self.working else _IDLE_POLL_MILLISECONDS)
         else:
             self._restart(progress.message if progress.state == "error" else "")
+        if self._on_screen and progress.state != "idle":
+            self._process.submit(library_call("hurry", self._on_screen), failed=lambda _: None)
         now = time.monotonic()
         if progress.changes != self._announced and (
             now > self._next_announcement or not self.working
@@ -95,8 +104,10 @@ class IndexingStatus(ViewModel):
             "scanning": (self.tr("Looking for photos"), ""),
             "indexing": (self.tr("Indexing"), self.tr("Newest first. You can search already.")),
             "refining": (
-                self.tr("Looking closer"),
-                self.tr("Every photo is searchable. A second look finds smaller things."),
+                self.tr("Analysing"),
+                self.tr(
+                    "Every photo is searchable. Small things follow, first in those on screen."
+                ),
             ),
             "paused": (self.tr("Paused"), self.tr("Search works on what is indexed so far.")),
             "on_battery": (
@@ -104,7 +115,7 @@ class IndexingStatus(ViewModel):
                 self.tr("Indexing carries on when you plug in."),
             ),
             "needs_model": (self.tr("Model needed"), self.tr("Indexing waits for its download.")),
-            "error": (self.tr("Indexing stopped"), progress.message),
+            "error": (self.tr("Indexing problem"), progress.message),
         }[progress.state]
         self._show(progress.state, headline, explanation)
         if progress.total and progress.state in ("indexing", "refining", "paused", "on_battery"):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal, Slot
 
+from lare_desktop.core.status import Failure
 from lare_desktop.core.text import printable
 from lare_desktop.gui import display
 from lare_desktop.gui.desktop import handover
@@ -80,6 +81,11 @@ class LibrarySettings(ViewModel):
         self.refresh()
         self.changed.emit()
 
+    def _reason(self, failure: Failure) -> str:
+        if failure.analyser is None:
+            return failure.reason
+        return self.tr("Its “{}” analysis failed: {}").format(failure.analyser, failure.reason)
+
     def _show(self, found: Overview) -> None:
         status, settings = found.status, found.settings
         self._failure_paths = [failure.path for failure in status.failures]
@@ -87,7 +93,7 @@ class LibrarySettings(ViewModel):
             {
                 "name": display.file_name(failure.path),
                 "folder": display.parent_folder(failure.path),
-                "reason": printable(failure.reason),
+                "reason": printable(self._reason(failure)),
             }
             for failure in status.failures
         ]

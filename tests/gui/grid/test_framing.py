@@ -33,6 +33,11 @@ def test_a_small_thing_is_enlarged_beside_its_box():
     assert framing.inset.width * framing.zoomed_photo.width > 2.5 * framing.photo.width
 
 
+def test_a_tiny_thing_is_shown_with_enough_around_it_to_be_known():
+    crop = frame(640, 480, Box.around(0.5, 0.5, 8 / 640, 8 / 480)).crop
+    assert round(crop.width * 640) == round(crop.height * 480) == 56
+
+
 def test_a_wide_box_gets_a_wide_inset():
     framing = frame(4000, 3000, Box(0.3, 0.1, 0.65, 0.35))
     assert framing.inset.width > framing.inset.height

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 from PIL import Image
 from PySide6.QtCore import Qt
@@ -7,6 +9,7 @@ from skimage import data
 from lare_desktop.api import Library
 from lare_desktop.core.geometry import Box
 from lare_desktop.gui.grid import browser
+from lare_desktop.gui.search import filter_panel
 from lare_desktop.search.query.parsing import parse
 
 
@@ -48,6 +51,7 @@ def test_typing_finds_a_small_thing_and_boxes_it(start, real_model, tmp_path):
     user.press("Ctrl+F")
     user.type("a herd of giraffes")
     user.sees("No good match")
+    user.sees("It may still be in your photos")
     assert user.window.gallery.count == 0
     user.click("Show nearest photos")
     assert not any(cell.tile.match for cell in user.tiles(4))
@@ -139,3 +143,12 @@ def test_every_result_is_reached_by_scrolling(start, album_library, monkeypatch)
 
     user.until(scroll_on)
     assert len(set(gallery.listing.keys)) == 30
+
+
+def test_a_new_kind_of_filter_gets_a_section(start, album_library, monkeypatch):
+    colour = SimpleNamespace(name="colour", facet=None)
+    monkeypatch.setattr(filter_panel, "FILTERS", (*filter_panel.FILTERS, colour))
+    user = start(album_library)
+    user.click("Filters")
+    user.sees("JPEG")
+    user.sees("Colour")

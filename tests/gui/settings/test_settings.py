@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import psutil
 
 from lare_desktop.api import Library
@@ -108,3 +111,21 @@ def test_an_indexer_that_dies_is_reported_and_restarted(start, album_library):
 
     user.window.indexing._describe(Progress("on_battery", 5, 30))
     assert "Paused on battery" in user.texts()
+
+
+def test_photos_on_screen_get_their_turn_first(start, album, empty_library):
+    with Library(empty_library) as library:
+        library.add_folder(album)
+        library.index(quick=True)
+        library.configure(paused=True)
+    user = start(empty_library)
+    user.tiles(30)
+    user.press("Down", "End")
+
+    def hurried():
+        with closing(sqlite3.connect(empty_library / "library.sqlite")) as db:
+            return {row[0] for row in db.execute("SELECT picture_id FROM tasks WHERE hurried")}
+
+    user.until(lambda: user.tiles()[-1].name == "29.jpg")
+    user.until(lambda: hurried() == {cell.tile.picture for cell in user.tiles()})
+    assert len(hurried()) < 30

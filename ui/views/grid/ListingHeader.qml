@@ -90,10 +90,15 @@ RowLayout {
 
                     objectName: "suggestion"
                     text: modelData.value
-                    glyph: modelData.kind
+                    glyph: modelData.icon
                     onClicked: App.search.accept_suggestion(index)
                 }
             }
+        }
+        Refinement {
+            x: suggestions.visible ? suggestions.width + 12 : 4
+            anchors.verticalCenter: parent.verticalCenter
+            visible: header.kind === "results"
         }
     }
 

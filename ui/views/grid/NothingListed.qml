@@ -26,7 +26,7 @@ EmptyState {
             "held up": [App.indexing.state === "error" ? "warning" : "pause", App.indexing.headline, App.indexing.explanation],
             "starting": ["", qsTr("Reading your first photos"), qsTr("They appear here as they become searchable, newest first.")],
             "problem": ["warning", qsTr("The search did not work"), App.browser.problem],
-            "no match": ["search", qsTr("No good match"), App.settings.pending ? qsTr("Nothing indexed so far looks like that. Still to come: %1.").arg(Theme.photos(App.settings.pending)) : qsTr("Nothing in your photos looks like that. You can still see what comes nearest.")],
+            "no match": ["search", qsTr("No good match"), App.settings.pending ? qsTr("It may be among the %1 still to be indexed, or too small to stand out.").arg(Theme.photos(App.settings.pending)) : qsTr("It may still be in your photos: small or unusual things can be missed. Try other words, or look through the nearest.")],
             "filtered out": ["filter", qsTr("No photos pass these filters"), qsTr("Remove a filter to see more.")]
         }[reason])
 

@@ -67,6 +67,19 @@ FocusScope {
         event.accepted = true;
     }
 
+    HoverHandler {
+        property point last
+
+        // Qt also repeats a resting pointer's position whenever the scene changes.
+        onPointChanged: {
+            if (hovered && point.scenePosition !== last) {
+                last = point.scenePosition;
+                App.attention.point(true);
+            }
+        }
+        onHoveredChanged: App.attention.point(hovered)
+    }
+
     Connections {
         target: App.gallery
 

@@ -64,6 +64,9 @@ Item {
         Spotlight {
             objectName: "highlight"
             area: tile.box
+            photo: whole.area
+            // Along the tile's edge, a large box would pass for the selection's ring.
+            clearance: Math.min(area.width, area.height) > 0.4 ? 7 : 0
             opacity: whole.opacity
         }
     }

@@ -15,26 +15,26 @@ ScrollColumn {
     component Section: ColumnLayout {
         id: section
 
-        required property string kind
-        property alias title: title.text
-        property string hint // for the field, if this kind of value can be typed
+        required property var modelData
+        readonly property string kind: modelData.kind
+        readonly property string hint: modelData.hint // for the field, if a value can be typed
         property bool expanded: false
-        readonly property int few: kind === "taken" ? 9 : 5
+        readonly property int few: choices.every(choice => choice.label.length < 5) ? 9 : 5 // about three lines
         readonly property var choices: App.filters.choices[kind] ?? []
 
+        visible: choices.length > 0 || hint !== ""
         spacing: 8
 
         RowLayout {
             spacing: 7
 
             Icon {
-                name: section.kind
+                name: section.modelData.icon
                 size: 16
                 color: Theme.muted
             }
             Heading {
-                id: title
-
+                text: section.modelData.title
                 font.pixelSize: Theme.body - 1
             }
         }
@@ -51,7 +51,7 @@ ScrollColumn {
                     readonly property var choice: section.choices[index]
 
                     objectName: "choice"
-                    text: choice?.label ?? ""
+                    text: (section.modelData.capitals ? choice?.label.toUpperCase() : choice?.label) ?? ""
                     note: choice?.count ?? ""
                     widest: section.width
                     on: App.search.chips.some(chip => chip.kind === section.kind && !chip.negated && chip.value.toLowerCase() === choice?.value.toLowerCase())
@@ -71,7 +71,7 @@ ScrollColumn {
             implicitHeight: 30
             visible: section.hint !== ""
             placeholderText: section.hint
-            Accessible.name: section.title
+            Accessible.name: section.modelData.title
             onTextEdited: problem.text = ""
             onAccepted: {
                 problem.text = App.search.toggle_filter(section.kind, text);
@@ -104,34 +104,9 @@ ScrollColumn {
             onClicked: App.search.clear_filters()
         }
     }
-    Section {
-        kind: "taken"
-        title: qsTr("Date")
-        hint: qsTr("June 2019, or 2018..2020")
-    }
-    Section {
-        kind: "place"
-        title: qsTr("Place")
-        hint: qsTr("A city, region or country")
-    }
-    Section {
-        visible: choices.length > 0
-        kind: "camera"
-        title: qsTr("Camera")
-    }
-    Section {
-        visible: choices.length > 0
-        kind: "type"
-        title: qsTr("File type")
-    }
-    Section {
-        kind: "folder"
-        title: qsTr("Folder")
-        hint: qsTr("A folder’s name")
-    }
-    Section {
-        kind: "name"
-        title: qsTr("File name")
-        hint: qsTr("Any part of it")
+    Repeater {
+        model: App.filters.sections
+
+        Section {}
     }
 }

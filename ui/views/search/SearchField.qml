@@ -115,7 +115,7 @@ Rectangle {
 
                         objectName: "filterChip"
                         text: modelData.negated ? qsTr("not %1").arg(modelData.value) : modelData.value
-                        glyph: modelData.kind
+                        glyph: modelData.icon
                         on: true
                         removable: true
                         onClicked: {

@@ -155,7 +155,7 @@ Rectangle {
             onClicked: App.viewer.toggle_heat()
         }
         IconButton {
-            text: qsTr("Regions that got a closer look")
+            text: qsTr("Regions that got a second look")
             glyph: "regions"
             keys: "R"
             on: App.viewer.regions_shown
@@ -233,7 +233,7 @@ Rectangle {
                 if (App.viewer.problem)
                     return App.viewer.problem;
                 if (App.viewer.regions_shown)
-                    return App.viewer.regions.length ? qsTr("The model paid these regions least attention, so each got a look of its own") : qsTr("No region of this photo has had a closer look");
+                    return App.viewer.regions.length ? qsTr("The model paid these regions least attention, so each got a look of its own") : qsTr("No region of this photo has had a second look");
                 return App.viewer.scene ? qsTr("The whole scene matches") : "";
             }
         }

@@ -85,14 +85,14 @@ Item {
         goTo(1, 0.5, 0.5, false);
         drawMode = false;
         drawing = Qt.rect(0, 0, 0, 0);
-        reveal.restart();
+        marks.reveal();
     }
 
     objectName: "zoomablePhoto"
     clip: true
     Accessible.role: Accessible.Graphic
     Accessible.name: App.viewer.name
-    Component.onCompleted: reveal.start()
+    Component.onCompleted: marks.reveal()
 
     ParallelAnimation {
         id: glide
@@ -170,49 +170,10 @@ Item {
             visible: App.viewer.heat_shown
             source: App.viewer.heat
         }
-        Spotlight {
-            id: match
+        Marks {
+            id: marks
 
-            visible: area.width > 0 && view.boxShown && !view.hasDrawing && !App.viewer.heat_shown
-            area: App.viewer.boxes[0] ?? Qt.rect(0, 0, 0, 0)
-
-            // Leads the eye to the match, then gives the photo back.
-            ColorAnimation {
-                id: reveal
-
-                target: match
-                property: "dimming"
-                from: Theme.dimming
-                to: "transparent"
-                duration: 1400
-                easing.type: Easing.InQuart
-            }
-        }
-        Repeater {
-            model: App.viewer.regions_shown ? App.viewer.regions : []
-
-            Rectangle {
-                id: region
-
-                required property rect modelData
-                required property int index
-
-                objectName: "region"
-                x: modelData.x * photo.width
-                y: modelData.y * photo.height
-                width: modelData.width * photo.width
-                height: modelData.height * photo.height
-                color: "#1affffff"
-                border.width: 1.5
-                border.color: "white"
-                radius: 4
-
-                Badge {
-                    x: 6
-                    y: 6
-                    text: qsTr("Region %1").arg(region.index + 1)
-                }
-            }
+            boxesShown: view.boxShown && !view.hasDrawing && !App.viewer.heat_shown
         }
         Spotlight {
             id: drawn

@@ -10,13 +10,13 @@ from lare_desktop.core.errors import PhotoError
 from lare_desktop.core.results import Result
 from lare_desktop.gui.grid.listing import UNDATED, Key, Listing
 from lare_desktop.gui.processes.serving import library
-from lare_desktop.search.query.parsing import Query, unparse
+from lare_desktop.search.query.parsing import Query
 
 
 def timeline(query: Query) -> Listing:
     import numpy as np
 
-    photos = library().timeline(unparse(query))
+    photos = library().timeline(query)
     months, starts = np.unique(photos.dates.astype("datetime64[M]"), return_index=True)
     return Listing(
         keys=array("q", photos.files.astype(np.int64).tobytes()),
@@ -37,18 +37,6 @@ def tiles(keys: Sequence[Key]) -> dict[Key, Result | None]:
 
 def thumbnails(pictures: Sequence[int]) -> dict[int, bytes | None]:
     return {picture: library().thumbnail(picture) for picture in pictures}
-
-
-def facets() -> dict[str, list[tuple[str, int]]]:
-    """The values that each kind of filter can take, with their counts."""
-    found = library().facets()
-    kinds = {
-        "taken": found.years,
-        "place": found.places,
-        "camera": found.cameras,
-        "type": found.formats,
-    }
-    return {kind: [(str(value), n) for value, n in values] for kind, values in kinds.items()}
 
 
 def _stack_tile(files: tuple[str, ...]) -> Result | None:
