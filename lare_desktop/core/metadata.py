@@ -8,7 +8,7 @@ from datetime import datetime
 class Metadata:
     width: int  # upright, at full size
     height: int
-    format: str  # by content: jpeg, png, webp, gif, bmp, tiff, avif, heic, jxl or raw
+    format: str  # one of `core.formats.FORMATS`, by content
     taken: datetime | None = None  # the camera's wall-clock time, with no zone
     camera: str | None = None
     latitude: float | None = None

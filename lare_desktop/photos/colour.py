@@ -68,7 +68,7 @@ def to_srgb(image: Image.Image, space: ColourSpace) -> Image.Image:
     return image
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=32)  # more profiles than a library's cameras and editors write
 def _icc_transform(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
     """None if the profile is one of the many spellings of sRGB, damaged, or not for this mode."""
     try:
@@ -84,12 +84,12 @@ def _icc_transform(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | No
     if mode == "RGB":
         probe = (_colour_cube(6) * 255).round().astype(np.uint8)[None]
         shift = np.asarray(transform.apply(Image.fromarray(probe)), dtype=np.int16) - probe
-        if np.abs(shift).mean() < 0.5:
+        if np.abs(shift).mean() < 0.5:  # less than rounding to a level
             return None
     return transform
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=8)  # a table takes 1.7 MB, and few spaces are in use
 def _lookup_table(space: CodePoints) -> ImageFilter.Color3DLUT | None:
     """None for a space that viewers show as sRGB."""
     primaries = space.primaries if space.primaries in _PRIMARIES else _BT709
@@ -99,9 +99,12 @@ def _lookup_table(space: CodePoints) -> ImageFilter.Color3DLUT | None:
     light = (_to_light(_colour_cube(_TABLE_SIDE), space.transfer) @ to_bt709.T).clip(min=0)
     if space.transfer in (_PQ, _HLG):
         light = _compress_highlights(light)
-    light = light.clip(max=1)
-    encoded = np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
-    return ImageFilter.Color3DLUT(_TABLE_SIDE, encoded.astype(np.float32))
+    return ImageFilter.Color3DLUT(_TABLE_SIDE, srgb_signal(light.clip(max=1)).astype(np.float32))
+
+
+def srgb_signal(light: _Values) -> _Values:
+    """sRGB's curve, for linear light from 0 to 1."""
+    return np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
 
 
 def _colour_cube(side: int) -> _Values:

@@ -1,26 +1,31 @@
 """The one decoder behind the model, the thumbnails and the viewer."""
 
-import io
 import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
+import numpy as np
 from PIL import Image
 
 from lare_desktop.core.errors import PhotoError
-from lare_desktop.core.formats import MAX_PIXELS
+from lare_desktop.core.formats import HEADER_BYTES, MAX_PIXELS, RAW, check_header
 from lare_desktop.core.metadata import Metadata
 from lare_desktop.photos import colour
+from lare_desktop.photos.files import opened, size_of
 from lare_desktop.photos.formats import readers
+from lare_desktop.photos.formats.samples import Samples
 from lare_desktop.photos.formats.stored import Raster, Stored
 from lare_desktop.photos.memory import TOO_LARGE, Request
 from lare_desktop.photos.photo import Photo
 
 __all__ = ["INDEX_SIDE", "Photo", "decode"]
 
-INDEX_SIDE = 320  # for stage one, the pixel hash and thumbnails
+# For the first vectors, the pixel hash and thumbnails: above the models' 224 to 256 pixels, and
+# within the eighth at which a camera's JPEG decodes fastest. Stored pixel hashes depend on it.
+INDEX_SIDE = 320
 
-_STRIP_PIXELS = 1_000_000
+_STRIP_PIXELS = 1_000_000  # a few megabytes at a time, in few enough steps to cost nothing
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -42,38 +47,41 @@ def decode(source: bytes | Path, short_side: int | None) -> Photo:
     """The upright sRGB photo, reduced by a whole factor that leaves at least `short_side` pixels.
 
     None asks for full size. Any thread may call this. Raises PhotoError, with the reason alone.
+    If the drive failed, its cause is an OSError with an errno.
     """
-    try:
-        with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
-            return _decode(file, Request(short_side))
-    except OSError as error:
-        raise PhotoError(f"cannot be read: {error.strerror or error}") from error
-
-
-def _decode(file: BinaryIO, request: Request) -> Photo:
-    kind = readers.kind_of(file)
-    try:
-        stored = readers.read(file, kind, request)
+    with _reading(source, Request(short_side)) as read:
+        stored = read()
+        assert stored.raster is not None
         metadata, space, orientation = _metadata(stored), stored.colour, stored.orientation
-        image = _reduced(stored.raster, request.short_side)
+        image, frames = _reduced(stored.raster, short_side), stored.frames
         del stored  # frees the full-size pixels before the next copy is made
         image = colour.to_srgb(image, space)
         if orientation in _TURNS:
             image = image.transpose(_TURNS[orientation])
-    except PhotoError:
-        raise
-    except Image.DecompressionBombError as error:
-        raise PhotoError(TOO_LARGE) from error
-    except MemoryError as error:
-        raise PhotoError("too large for the free memory") from error
-    except Exception as error:  # decoders raise almost anything on damaged input
-        if isinstance(error, OSError) and error.errno:  # the drive failed, not the file
-            raise
-        raise PhotoError(f"a damaged or unsupported {kind or 'RAW'} file") from error
-    finally:
-        request.release()
     image.info = {}  # or saving would copy the original's comment into thumbnails
-    return Photo(image, metadata)
+    return Photo(image, metadata, frames)
+
+
+@contextmanager
+def _reading(source: bytes | Path, request: Request) -> Iterator[Callable[[], Stored]]:
+    """Gives what reads the file, holds the request's memory, and explains every failure."""
+    with opened(source) as file:
+        size = size_of(file)
+        kind = check_header(file.read(HEADER_BYTES), size)
+        try:
+            yield lambda: readers.read(file, kind, request)
+        except PhotoError:
+            raise
+        except Image.DecompressionBombError as error:
+            raise PhotoError(TOO_LARGE) from error
+        except MemoryError as error:
+            raise PhotoError("too large for the free memory") from error
+        except Exception as error:  # decoders raise almost anything on damaged input
+            if isinstance(error, OSError) and error.errno:  # the system failed, not the file
+                raise
+            raise PhotoError(f"a damaged or unsupported {(kind or RAW).title} file") from error
+        finally:
+            request.release()
 
 
 def _metadata(stored: Stored) -> Metadata:
@@ -87,7 +95,7 @@ def _metadata(stored: Stored) -> Metadata:
 
 def _reduced(raster: Raster, short_side: int | None) -> Image.Image:
     """Flattens and reduces strip by strip, so that no second full-size copy is ever made."""
-    width, height = raster.size if isinstance(raster, Image.Image) else raster.shape[1::-1]
+    width, height = raster.shape[1::-1] if isinstance(raster, np.ndarray) else raster.size
     factor = max(min(width, height) // short_side, 1) if short_side else 1
     if isinstance(raster, Image.Image) and raster.format == "JPEG":  # flat, and the usual case
         return raster.reduce(factor) if factor > 1 else raster
@@ -95,6 +103,8 @@ def _reduced(raster: Raster, short_side: int | None) -> Image.Image:
     def strip(top: int, bottom: int) -> Image.Image:
         if isinstance(raster, Image.Image):
             rows = raster.crop((0, top, width, min(bottom, height)))
+        elif isinstance(raster, Samples):
+            rows = raster.rows(top, bottom)
         else:
             rows = Image.fromarray(raster[top:bottom])
         return colour.flatten(rows).reduce(factor)

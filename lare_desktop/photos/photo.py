@@ -11,19 +11,20 @@ from lare_desktop.core.arrays import Pixels
 from lare_desktop.core.geometry import Box
 from lare_desktop.core.metadata import Metadata
 
-_THUMBNAIL_PIXELS = 480 * 360
-_THUMBNAIL_QUALITY = 65
-_LONGEST = 2048  # of a thumbnail's sides
-_WORTH_SHRINKING = 0.93
-_CROP_QUALITY = 92
+_THUMBNAIL_PIXELS = 480 * 360  # sharp in a grid's tile on a dense screen, and enough for the model
+_THUMBNAIL_QUALITY = 65  # thumbnails are most of a library's size, and blocks show below this
+_LONGEST = 2048  # of a thumbnail's sides: the texture size that every graphics card takes
+_WORTH_SHRINKING = 0.93  # shrinking by less would blur more than it saves
+_CROP_QUALITY = 92  # an exported crop is kept, so it should show no loss
 _JPEG_LIMIT = 65_500  # the longest side that the format allows
 
 
 class Photo:
     """Upright sRGB pixels, often fewer than the file holds."""
 
-    def __init__(self, image: Image.Image, metadata: Metadata) -> None:
+    def __init__(self, image: Image.Image, metadata: Metadata, frames: bytes = b"") -> None:
         self._image = image
+        self._frames = frames  # a fingerprint of the file's frames, if it has more than this one
         self.metadata = metadata
         self.size: tuple[int, int] = image.size
 
@@ -35,15 +36,16 @@ class Photo:
         return np.asarray(self._image)
 
     def pixel_hash(self) -> bytes:
+        """Libraries store it, so an ordinary file's must never change."""
         digest = hashlib.sha256(repr(self.size).encode())
         digest.update(self._image.tobytes())
+        digest.update(self._frames)
         return digest.digest()
 
     def thumbnail(self) -> bytes:
         """Sized by area, so that a panorama keeps as much detail as any other photo."""
         width, height = self.size
         scale = min(math.sqrt(_THUMBNAIL_PIXELS / (width * height)), _LONGEST / max(self.size))
-        # Shrinking by a little would blur more than it saves.
         image = _scaled(self._image, scale) if scale < _WORTH_SHRINKING else self._image
         return _jpeg(image, _THUMBNAIL_QUALITY)
 

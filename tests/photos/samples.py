@@ -4,6 +4,7 @@ import io
 import struct
 import zlib
 
+import imagecodecs
 import numpy as np
 import pillow_heif
 import pillow_jxl  # noqa: F401  (registers its format with Pillow)
@@ -131,3 +132,30 @@ def dng(sensor=(600, 400), orientation=1, preview=None):
             )
     zlib_tag, jpeg_tag = (struct.pack("<HHII", Base.Compression, 3, 1, code) for code in (8, 7))
     return output.getvalue().replace(zlib_tag, jpeg_tag)
+
+
+def tiff(values, **options):
+    output = io.BytesIO()
+    tifffile.imwrite(output, values, metadata=None, **options)
+    return output.getvalue()
+
+
+def photoshop_resource(number, body):
+    return b"8BIM" + struct.pack(">HHI", number, 0, len(body)) + body + b"\0" * (len(body) % 2)
+
+
+def psd(values, mode=3, version=1, packed=False, resources=b"", palette=b""):
+    """From rows, columns and channels, with a few bytes in place of the layers."""
+    height, width, channels = values.shape
+    is_bitmap = values.dtype == bool
+    planes = values.transpose(2, 0, 1).reshape(-1, width)
+    planes = np.packbits(planes, 1) if is_bitmap else planes.astype(values.dtype.newbyteorder(">"))
+    rows = [row.tobytes() for row in planes]
+    if packed:
+        rows = [imagecodecs.packbits_encode(row) for row in rows]
+        rows.insert(0, b"".join(len(row).to_bytes(2 * version) for row in rows))
+    bits = 1 if is_bitmap else 8 * values.itemsize
+    header = struct.pack(">4sH6xHIIHH", b"8BPS", version, channels, height, width, bits, mode)
+    sections = [len(each).to_bytes(4) + each for each in (palette, resources)]
+    layers = (6).to_bytes(4 * version) + b"layers"
+    return b"".join([header, *sections, layers, packed.to_bytes(2), *rows])

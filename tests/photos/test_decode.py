@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from PIL import Image
 from PIL.ExifTags import Base
 
-from lare_desktop.core.errors import PhotoError
+from lare_desktop.core.errors import LareError, PhotoError
 from lare_desktop.photos.decode import decode
+from lare_desktop.photos.formats.readers import check_decoders
 from tests.photos.samples import (
     after_png_header,
     assert_shows_quarters,
@@ -243,3 +244,10 @@ def test_a_jpeg_loads_no_other_decoder():
     )
     output = subprocess.check_output([sys.executable, "-c", script], input=FILES["JPEG"])
     assert output.strip() == b"set()"
+
+
+def test_every_format_has_its_decoder(monkeypatch):
+    assert check_decoders().startswith("JPEG, PNG")
+    monkeypatch.setitem(sys.modules, "lare_desktop.photos.formats.heif", None)
+    with pytest.raises(LareError, match="No decoder for HEIF"):
+        check_decoders()

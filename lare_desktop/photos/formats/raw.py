@@ -11,7 +11,9 @@ import rawpy
 from PIL import Image, JpegImagePlugin
 
 from lare_desktop.core.errors import PhotoError
-from lare_desktop.photos.formats.common import describe, read_jpeg
+from lare_desktop.photos.files import read_at
+from lare_desktop.photos.formats import jpeg
+from lare_desktop.photos.formats.common import describe
 from lare_desktop.photos.formats.stored import Raster, Stored
 from lare_desktop.photos.memory import Request, Size, check_pixel_limit
 from lare_desktop.photos.tags.sources import raw_tags
@@ -19,17 +21,34 @@ from lare_desktop.photos.tags.values import Tags
 
 _ORIENTATION_BY_FLIP = (1, 2, 4, 3, 5, 8, 6, 7)  # from LibRaw's numbers to EXIF's
 _JPEG_START = re.compile(rb"\xff\xd8\xff[\xc4\xdb\xe0-\xef]")
-_JPEG_HEADER_BYTES = 1 << 18
+_JPEG_HEADER_BYTES = 1 << 18  # four segments of tags, at their largest, before the size
 _NEARLY_FULL = 0.9  # a preview of this share of the sensor's side counts as full size
-_SAME_SHAPE = 0.03
+_SAME_SHAPE = 0.03  # a sensor's masked margins change its shape by less; 3:2 to 16:10 by more
 _THUMBNAIL_SIDE = 300  # a smaller preview may be padded, so its shape says nothing
 
 Preview = bytes | Image.Image  # a JPEG file, or pixels
 
 
-def read_raw(file: BinaryIO, request: Request) -> Stored:
-    """Raises PhotoError if LibRaw does not know the file."""
-    data = file.read()
+def read(file: BinaryIO, request: Request) -> Stored:
+    request.reserve_file(file)
+    data = read_at(file, 0)
+    try:
+        return _read_with_libraw(data, request)
+    except PhotoError:
+        if preview := _read_any_preview(data, request):
+            return preview
+        raise
+
+
+def read_if_known(file: BinaryIO, request: Request) -> Stored | None:
+    """For a file that may well be something else."""
+    with suppress(PhotoError):
+        request.reserve_file(file)
+        return _read_with_libraw(read_at(file, 0), request)
+    return None
+
+
+def _read_with_libraw(data: bytes, request: Request) -> Stored:
     try:
         with rawpy.imread(io.BytesIO(data)) as raw:
             return _read(raw, data, request)
@@ -37,9 +56,8 @@ def read_raw(file: BinaryIO, request: Request) -> Stored:
         raise PhotoError("a RAW file that is damaged, or from a camera not yet known") from error
 
 
-def read_any_preview(file: BinaryIO, request: Request) -> Stored | None:
+def _read_any_preview(data: bytes, request: Request) -> Stored | None:
     """The largest JPEG inside a RAW file that LibRaw cannot read, such as a very new camera's."""
-    data = file.read()
     pixels_at = {}
     for found in _JPEG_START.finditer(data):
         with suppress(SyntaxError, OSError):
@@ -47,7 +65,7 @@ def read_any_preview(file: BinaryIO, request: Request) -> Stored | None:
             pixels_at[found.start()] = width * height
     for start in sorted(pixels_at, key=pixels_at.__getitem__, reverse=True):
         with suppress(PhotoError):
-            preview = read_jpeg(io.BytesIO(data[start:]), request)
+            preview = jpeg.read(io.BytesIO(data[start:]), request)
             tags = _best_tags(raw_tags(data), preview.tags)
             return replace(preview, format="raw", tags=tags, orientation=tags.orientation)
     return None
@@ -64,12 +82,13 @@ def _read(raw: rawpy.RawPy, data: bytes, request: Request) -> Stored:
         try:
             if isinstance(preview, bytes):
                 tags = _best_tags(tags, describe(_open(preview), "raw").tags)
-            return Stored(_develop(raw, sensor, tags, request), "raw", sensor, tags, orientation)
+            raster = None if request.tags_only else _develop(raw, sensor, tags, request)
+            return Stored(raster, "raw", sensor, tags, orientation)
         except rawpy.LibRawError:  # such as a compression that LibRaw lacks
             if preview is None:
                 raise
     if isinstance(preview, bytes):
-        stored = read_jpeg(io.BytesIO(preview), request)
+        stored = jpeg.read(io.BytesIO(preview), request)
     else:
         stored = describe(preview, "raw")
     if orientation > 4 and _is_wide(stored.full_size) != _is_wide(sensor):
@@ -132,8 +151,8 @@ def _best_tags(container: Tags, preview: Tags) -> Tags:
     return container if container.camera else preview
 
 
-def _open(jpeg: bytes) -> Image.Image:
-    return JpegImagePlugin.JpegImageFile(io.BytesIO(jpeg))
+def _open(preview: bytes) -> Image.Image:
+    return JpegImagePlugin.JpegImageFile(io.BytesIO(preview))
 
 
 def _size(preview: Preview) -> Size:

@@ -12,14 +12,14 @@ from PIL.ExifTags import Base
 
 from lare_desktop.photos.tags.values import Tags
 
-_RAW_HEADER_BYTES = 1 << 18
+_RAW_HEADER_BYTES = 1 << 18  # a CR3's tags and XMP come before its previews, within 100 kB
 _RAF_PREVIEW_POINTER = 84
 _IPTC_RESOURCE = 0x0404
 _IPTC_DATE = re.compile(rb"\x1c\x02\x37\0\x08(\d{8})")
 _IPTC_TIME = re.compile(rb"\x1c\x02\x3c\0.(\d\d)(\d\d)(\d\d)", re.DOTALL)
 _OLYMPUS_TIME = re.compile(rb"\[picture info\].*?TimeDate=(\d{1,10})", re.DOTALL)
 _CIFF_MAKE_AND_MODEL, _CIFF_TIME, _CIFF_DIRECTORIES = 0x080A, 0x180E, (0x2800, 0x3000)
-_CIFF_DEPTH = 4
+_CIFF_DEPTH = 4  # cameras nest three deep; a damaged file could for ever
 
 
 def image_tags(image: Image.Image) -> Tags:
