@@ -105,6 +105,7 @@ class PhotoInfo:
     online: bool
     picture: int
     regions: tuple[Box, ...]  # the crops that were encoded
+    text: str | None = None  # the words that were read in it, line by line
 
 
 @dataclass(frozen=True)

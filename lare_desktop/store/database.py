@@ -12,7 +12,7 @@ import apsw
 
 from lare_desktop.core.errors import LibraryError
 from lare_desktop.core.twins import shot_name
-from lare_desktop.store import schema, upgrade
+from lare_desktop.store import schema, spelling, upgrade
 
 Database = apsw.Connection
 DatabaseError = apsw.Error
@@ -59,6 +59,7 @@ def open_file(library: Path, flags: int) -> Database:
     db.create_scalar_function(
         "shot_name", lambda *name: shot_name(str(*name)), 1, deterministic=True
     )
+    db.create_scalar_function("text_keys", lambda *it: spelling.indexed_form(*it), 2)
     return db
 
 

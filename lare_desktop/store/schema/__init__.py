@@ -6,7 +6,8 @@ import apsw
 
 APPLICATION_ID = int.from_bytes(b"LARE")
 FORMAT = 2
-_PARTS = ("state", "files", "pictures", "vectors", "analyses", "tags")  # tables before triggers
+# Tables come before the triggers that use them.
+_PARTS = ("state", "files", "pictures", "vectors", "analyses", "tags", "text")
 
 
 def create(db: apsw.Connection) -> None:

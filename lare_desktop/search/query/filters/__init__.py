@@ -6,5 +6,6 @@ from lare_desktop.search.query.filters.file_type import FileType
 from lare_desktop.search.query.filters.paths import FileName, Folder
 from lare_desktop.search.query.filters.place import Place
 from lare_desktop.search.query.filters.taken import Taken
+from lare_desktop.search.query.filters.text import Text
 
-FILTERS: Filters = (Taken(), Place(), Camera(), FileType(), Folder(), FileName())
+FILTERS: Filters = (Taken(), Place(), Camera(), FileType(), Folder(), FileName(), Text())

@@ -1,0 +1,12 @@
+"""`text:`, words that can be read in the photo, in any order."""
+
+from lare_desktop.core.filters import Condition
+from lare_desktop.search.query.filters.base import FilterKind, Known
+from lare_desktop.store.text import holds_text
+
+
+class Text(FilterKind):
+    name = "text"
+
+    def condition(self, value: str, known: Known) -> Condition:
+        return holds_text(value)
