@@ -56,7 +56,7 @@ def show(
     if as_json:
         taken = tags.taken and tags.taken.isoformat()
         known = {"place": info.place, "regions": info.regions, "online": info.online}
-        print_json({"path": info.path, **vars(tags), "taken": taken, **known})
+        print_json({"path": info.path, **vars(tags), "taken": taken, **known, "text": info.text})
         return
     position = None if tags.latitude is None else f"{tags.latitude:.5f}, {tags.longitude:.5f}"
     rows = [
@@ -66,6 +66,7 @@ def show(
         ("Camera", tags.camera),
         ("Position", position),
         ("Place", info.place),
+        *(("Text", line) for line in (info.text or "").splitlines()),
         *(("Crop", ", ".join(f"{edge:.2f}" for edge in box)) for box in info.regions),
     ]
     print_table(row for row in rows if row[1])

@@ -1,15 +1,22 @@
 """Finding the library's record of a file that a user names."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from lare_desktop.core.errors import PhotoError
 from lare_desktop.core.status import PhotoInfo
 from lare_desktop.store import reports
 from lare_desktop.store.database import Database
+from lare_desktop.store.text import text_of
 
 
 def photo_at(db: Database, path: Path | str) -> PhotoInfo:
+    found = _record_of(db, path)
+    return replace(found, text=text_of(db, found.picture))
+
+
+def _record_of(db: Database, path: Path | str) -> PhotoInfo:
     typed = Path(os.path.abspath(path))
     if found := reports.photo_info(db, typed):  # without asking a drive that may hang
         return found

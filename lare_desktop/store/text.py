@@ -14,6 +14,7 @@ from lare_desktop.store.spelling import Term, keys_of, parts_of, terms_of
 ANALYSER, VERSION = "text", 1
 
 _HOLDING = "SELECT rowid FROM picture_text WHERE picture_text MATCH ?"
+_LEAST_FILLED = 0.25  # of a box around several words; an emptier one would point at nothing
 
 
 class _Span(NamedTuple):
@@ -65,20 +66,25 @@ def boxes_of(db: Database, picture: int, words: str) -> tuple[Box, ...]:
     for span in sorted(spans, key=lambda it: (-len(it.terms), not it.exact)):
         if taken.isdisjoint(places := range(span.first, span.last + 1)):
             taken.update(places)
-            x0, y0, x1, y1 = zip(*(boxes[at] for at in places), strict=True)
-            box = Box(min(x0), min(y0), max(x1), max(y1))
-            ranked.append((len(span.terms), span.exact, box.area, box))
+            joined = _joined([boxes[at] for at in places])
+            ranked += [(len(span.terms), span.exact, box.area, box) for box in joined]
     return tuple(box for *_, box in sorted(ranked, reverse=True))
 
 
-def text_of(db: Database, picture: int | None) -> str | None:
+def text_of(db: Database, picture: int) -> str | None:
     """Line by line, or None if there is none."""
-    return as_text(_lines_of(db, [picture]).get(picture, [])) or None if picture else None
+    return as_text(_lines_of(db, [picture]).get(picture, [])) or None
 
 
 def _lines_of(db: Database, pictures: Iterable[int]) -> dict[int, Lines]:
     found = read_findings(db, ANALYSER, VERSION, pictures)
     return {picture: unpacked(data) for picture, data in found.items()}
+
+
+def _joined(boxes: list[Box]) -> list[Box]:
+    x0, y0, x1, y1 = zip(*boxes, strict=True)
+    around = Box(min(x0), min(y0), max(x1), max(y1))
+    return [around] if sum(it.area for it in boxes) >= _LEAST_FILLED * around.area else boxes
 
 
 def _quoted(keys: Iterable[str]) -> str:

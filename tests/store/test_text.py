@@ -92,14 +92,19 @@ def test_a_phrase_is_words_that_follow_each_other(db):
 
 
 def test_neighbours_share_a_box_and_the_best_is_first(db):
-    write(db, 1, "platfonm\n4 trains from PLATFORM 4\n東 京 都 庁")
+    write(db, 1, "platfonm for\n4 trains from PLATFORM 4\n東 京 都 庁")
     phrase, number, misread = boxes_of(db, 1, "platform 4")
     assert phrase == Box(0.3, 0.1, 0.5, 0.2)
     assert (number, misread) == (Box(0, 0.1, 0.1, 0.2), Box(0, 0, 0.1, 0.1))
     assert boxes_of(db, 1, "京都") == (Box(0.1, 0.2, 0.3, 0.3),)
     assert boxes_of(db, 1, "bus") == boxes_of(db, 2, "platform") == ()
-    assert text_of(db, 1) == "platfonm\n4 trains from PLATFORM 4\n東京都庁"
+    assert text_of(db, 1) == "platfonm for\n4 trains from PLATFORM 4\n東京都庁"
     assert text_of(db, 2) is None
+
+
+def test_neighbours_on_signs_far_apart_keep_their_own_boxes(db):
+    write(db, 1, "the shop is round the back and open" + "\n" * 9 + "today")
+    assert set(boxes_of(db, 1, "open today")) == {Box(0.7, 0, 0.8, 0.1), Box(0, 0.9, 0.1, 1)}
 
 
 def test_a_whole_page_may_be_typed(db):
