@@ -88,6 +88,7 @@ class Library:
     def _searcher(self) -> "Searcher":
         from lare_desktop.search.engine import Searcher
 
+        database.check_small_tables(self._db, self.folder)
         return Searcher(self._db, self.folder, self._filters)
 
     @functools.cached_property

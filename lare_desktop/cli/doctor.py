@@ -32,7 +32,7 @@ def doctor(
         if as_json:
             print_json(check)
         else:
-            say(f"{'ok' if check.passed else 'FAULT':5}  {check.subject:8}  {check.detail}")
+            say(f"{'ok' if check.passed else 'FAULT':5}  {check.subject:9}  {check.detail}")
         if not check.passed:
             faults.append(check)
     if not as_json:
@@ -43,9 +43,9 @@ def doctor(
 
 def _salvage(damaged: Path, new: Path, as_json: bool) -> None:
     from lare_desktop.api import Library
-    from lare_desktop.store.salvage import salvage
+    from lare_desktop.library.doctor import salvage_into
 
-    salvage(damaged, new)
+    salvage_into(damaged, new)
     with Library(new) as library:
         status = library.status()
     if as_json:

@@ -1,5 +1,6 @@
 """Work that follows indexing: the search cache, the end of a switch, and expiry."""
 
+import logging
 import math
 import time
 from collections.abc import Callable
@@ -7,9 +8,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
-from lare_desktop.store import expiry, profiles, search_cache
-from lare_desktop.store.database import Database, change_count, connect
+from lare_desktop.store import expiry, profiles, search_cache, tasks
+from lare_desktop.store.database import Database, GarbledError, change_count, connect
 from lare_desktop.store.profiles import StoredProfile
+from lare_desktop.store.vectors import discard_garbled_vectors
+
+log = logging.getLogger(__name__)
 
 CACHE_SECONDS = 5.0  # leaves a search only a few dozen photos to catch up on
 EXPIRY_SECONDS = 3600.0  # the grace period is counted in days
@@ -70,7 +74,11 @@ class Aftercare:
 
     def _update_cache(self, target: StoredProfile) -> None:
         with closing(connect(self._library)) as db:
-            search_cache.update_cache(db, self._library, target)
+            try:
+                search_cache.update_cache(db, self._library, target)
+            except GarbledError:
+                log.warning("Garbled vectors, queued again: %d", discard_garbled_vectors(db))
+                tasks.replan(db)
 
 
 def drop_profiles(db: Database, library: Path, cutoff: float) -> None:

@@ -4,16 +4,18 @@ import importlib
 import shutil
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
-from lare_desktop.core.errors import LareError
+from lare_desktop.core.errors import LareError, ModelError
 from lare_desktop.core.status import Check
 from lare_desktop.indexing.aftercare import drop_profiles
+from lare_desktop.library.mending import mend
 from lare_desktop.models import install
 from lare_desktop.models.devices import choose_device
-from lare_desktop.store import database, expiry, folders, profiles, schema, search_cache, tasks
+from lare_desktop.store import database, expiry, folders, profiles, schema, search_cache
 from lare_desktop.store.database import Database
+from lare_desktop.store.salvage import salvage
 from lare_desktop.store.state import load_settings
 
 LOW_DISK_BYTES = 200_000_000
@@ -36,10 +38,18 @@ def examine(library: Path, *, purge: bool = False) -> Iterator[Check]:
             yield _check("folders", lambda: _folders(db))
             yield _check("model", lambda: _model(settings.model))
             yield _check("device", lambda: choose_device(settings.device))
+            yield _check("checksums", lambda: _checksums(db, library))
             if purge:
                 yield _check("purge", lambda: _purge(db, library))
             yield _check("caches", lambda: _rebuild(db, library))
     yield _check("decoders", _decoders)
+
+
+def salvage_into(damaged: Path, new: Path) -> None:
+    salvage(damaged, new)
+    # A garbled record of a model that is not installed is left to a later `lare doctor`.
+    with database.explained(new), closing(database.connect(new)) as db, suppress(ModelError):
+        mend(db, new)
 
 
 def _check(subject: str, run: Callable[[], str]) -> Check:
@@ -53,6 +63,15 @@ def _integrity(library: Path) -> str:
     with closing(database.connect(library)) as db:
         database.check_integrity(db, library)
     return f"whole, format {schema.FORMAT}"
+
+
+def _checksums(db: Database, library: Path) -> str:
+    with database.explained(library):
+        garbled = mend(db, library)
+    if garbled:
+        counts = ", ".join(f"{kind} ({count:,})" for kind, count in garbled.items())
+        raise LareError(f"Garbled, and now mended or queued: {counts}. Run `lare index`.")
+    return "vectors, findings and thumbnails are as they were written"
 
 
 def _free_space(library: Path) -> str:
@@ -90,8 +109,8 @@ def _purge(db: Database, library: Path) -> str:
 
 
 def _rebuild(db: Database, library: Path) -> str:
-    tasks.replan(db)
-    if active := profiles.active_profile(db):
-        search_cache.drop_cache(library, active.id)
-        search_cache.update_cache(db, library, active)
+    with database.explained(library):
+        if active := profiles.active_profile(db):
+            search_cache.drop_cache(library, active.id)
+            search_cache.update_cache(db, library, active)
     return "rebuilt"

@@ -3,16 +3,17 @@
 import importlib.util
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import apsw
 
-from lare_desktop.core.errors import LibraryError
+from lare_desktop.core.errors import LareError, LibraryError
 from lare_desktop.core.twins import shot_name
-from lare_desktop.store import schema, spelling, upgrade
+from lare_desktop.store import schema, soundness, spelling, upgrade
 
 Database = apsw.Connection
 DatabaseError = apsw.Error
@@ -25,15 +26,25 @@ WAL_BYTES = 16 * 2**20  # what the log shrinks back to after a large write
 _writing = threading.RLock()
 
 
+class GarbledError(LibraryError):
+    """Something that can be made again does not match its checksum."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"The library holds {what}. `lare doctor` mends that.")
+
+
 def connect(library: Path, upgrading: upgrade.Report | None = None) -> Database:
     """Opens the library in this folder, creating or upgrading it if need be."""
     with explained(library):
         if not (library / FILE_NAME).exists():
-            _make_private_file(library)
+            make_private_folder(library)
+            (library / FILE_NAME).touch(mode=0o600)  # SQLite gives its side files the same mode
         db = open_file(library, apsw.SQLITE_OPEN_READWRITE)
         try:
             # Closing would otherwise fold the write-ahead log into a file that we then refuse.
             db.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1)
+            db.pragma("checkpoint_fullfsync", True)  # or on macOS a power cut can break the file
+            db.pragma("secure_delete", True)  # what expires must not linger in free pages
             if stored_version(db, library) < schema.FORMAT:
                 _bring_to_current_format(db, library, upgrading or (lambda done, total: None))
             db.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0)
@@ -56,6 +67,8 @@ def open_file(library: Path, flags: int) -> Database:
     db.enable_load_extension(True)
     db.load_extension(str(Path(package.submodule_search_locations[0], "vec0")))
     db.enable_load_extension(False)
+    db.pragma("cell_size_check", True)  # refuses more kinds of garbled page
+    db.create_scalar_function("crc32", _crc32, 1, deterministic=True)
     db.create_scalar_function(
         "shot_name", lambda *name: shot_name(str(*name)), 1, deterministic=True
     )
@@ -81,6 +94,8 @@ def stored_version(db: Database, library: Path) -> int:
             f"The library in {library} is from a newer release (format {version}). "
             "Update LARE Desktop to open it."
         )
+    if version < 1:
+        raise damaged(library)
     return int(version)
 
 
@@ -143,22 +158,33 @@ def value(db: Database, sql: str, *bindings: Any) -> Any:
 
 def check_integrity(db: Database, library: Path, seconds: float | None = None) -> None:
     """Raises LibraryError for a damaged file. With `seconds`, checks as far as it gets in time."""
-    if seconds is not None:
-        deadline = time.monotonic() + seconds
-        db.set_progress_handler(lambda: time.monotonic() > deadline, 100)
+    if seconds is None:
+        _insist(db, library, soundness.is_sound)
+        return
+    deadline = time.monotonic() + seconds
+
+    def is_sound_so_far(db: Database) -> bool:
+        with suppress(apsw.InterruptError):
+            return bool(db.pragma("quick_check", 1) == "ok")
+        return True
+
+    db.set_progress_handler(lambda: time.monotonic() > deadline, 100)
     try:
-        with explained(library):
-            try:
-                check = "integrity_check" if seconds is None else "quick_check"
-                if value(db, f"PRAGMA {check}(1)") != "ok":
-                    raise apsw.CorruptError
-            except apsw.InterruptError:
-                pass
-    except LibraryError:
-        db.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1)
-        raise
+        _insist(db, library, is_sound_so_far)
     finally:
         db.set_progress_handler(None)
+
+
+def check_small_tables(db: Database, library: Path) -> None:
+    """Raises LibraryError if a row of one is garbled."""
+    _insist(db, library, soundness.small_tables_are_sound)
+
+
+def damaged(library: Path) -> LibraryError:
+    return LibraryError(
+        f"{library / FILE_NAME} is damaged, or is not a library. "
+        "`lare doctor --salvage NEW_FOLDER` copies what can be read into a new one."
+    )
 
 
 @contextmanager
@@ -172,10 +198,7 @@ def explained(library: Path) -> Iterator[None]:
             "try again."
         ) from error
     except (apsw.CorruptError, apsw.NotADBError) as error:
-        raise LibraryError(
-            f"{library / FILE_NAME} is damaged, or is not a library. "
-            "`lare doctor --salvage NEW_FOLDER` copies what can be read into a new one."
-        ) from error
+        raise damaged(library) from error
     except apsw.BusyError as error:
         raise LibraryError(
             f"Another program keeps {library / FILE_NAME} locked. Close it and try again."
@@ -186,14 +209,37 @@ def explained(library: Path) -> Iterator[None]:
             f"Cannot use the library in {library}: {cause}. "
             "Check that the folder is writable and that its disk is not full."
         ) from error
+    except LareError:
+        raise
+    except Exception as error:  # a bug, unless a garbled value has caused it
+        with (
+            suppress(apsw.Error),
+            closing(open_file(library, apsw.SQLITE_OPEN_READONLY)) as db,
+        ):
+            if not soundness.is_sound(db):
+                raise damaged(library) from error
+        raise
 
 
-def _make_private_file(library: Path) -> None:
+def _insist(db: Database, library: Path, is_sound: Callable[[Database], bool]) -> None:
+    try:
+        with explained(library):
+            if not is_sound(db):
+                raise damaged(library)
+    except LibraryError:
+        db.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1)  # closing must not write to it
+        raise
+
+
+def _crc32(*blob: object) -> int | None:
+    return zlib.crc32(blob[0]) if isinstance(blob[0], bytes) else None
+
+
+def make_private_folder(library: Path) -> None:
     library.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not any(library.iterdir()):  # a folder that holds other things is not ours to lock up
         library.chmod(0o700)
     (library / "cache").mkdir(mode=0o700, exist_ok=True)
-    (library / FILE_NAME).touch(mode=0o600)  # SQLite gives its side files the same mode
 
 
 def _bring_to_current_format(db: Database, library: Path, report: upgrade.Report) -> None:

@@ -2,8 +2,8 @@
 
 import time
 
-from lare_desktop.store.database import Database, rows, transaction
-from lare_desktop.store.profiles import whole_table
+from lare_desktop.store.database import Database, column, rows, transaction
+from lare_desktop.store.profiles import drop_profile
 from lare_desktop.store.vectors import delete_vectors
 
 GRACE_DAYS = 30
@@ -17,32 +17,34 @@ def grace_cutoff() -> float:
 
 def expire_pictures(db: Database, cutoff: float) -> bool:
     """Drops a batch of pictures that no file has shown since `cutoff`. False once none is due."""
-    db.pragma("secure_delete", True)  # a deleted photo must not linger in the file's free pages
-    try:
-        with transaction(db):
-            query = "SELECT id FROM pictures WHERE released <= ? LIMIT ?"
-            due = rows(db, query, cutoff, _PICTURES_PER_TRANSACTION)
-            for (picture,) in due:
-                _expire(db, picture)
-            db.execute(
-                "DELETE FROM places"
-                " WHERE NOT EXISTS (SELECT 1 FROM contents WHERE place_id = places.id)"
-                " AND NOT EXISTS (SELECT 1 FROM files WHERE place = places.id)"
-            )
-    finally:
-        db.pragma("secure_delete", False)
+    with transaction(db):
+        query = "SELECT id FROM pictures WHERE released <= ? LIMIT ?"
+        due = column(db, query, cutoff, _PICTURES_PER_TRANSACTION)
+        for picture in due:
+            _expire(db, picture)
+        if not due:
+            _drop_unused_values(db)
     return bool(due)
 
 
 def expire_profiles(db: Database, cutoff: float) -> list[int]:
     """Drops the profiles that were retired before `cutoff`, and returns their ids."""
-    query = "SELECT id FROM profiles WHERE retired <= ?"
     with transaction(db):
-        due = [profile_id for (profile_id,) in rows(db, query, cutoff)]
+        due = column(db, "SELECT id FROM profiles WHERE retired <= ?", cutoff)
         for profile_id in due:
-            db.execute(f"DROP TABLE {whole_table(profile_id)}")
-            db.execute("DELETE FROM profiles WHERE id = ?", (profile_id,))
+            drop_profile(db, profile_id)
     return due
+
+
+def _drop_unused_values(db: Database) -> None:
+    """From each table that, like `places`, only holds what other rows share."""
+    query = """
+        SELECT "table", group_concat(
+            format('NOT EXISTS (SELECT 1 FROM %s WHERE %s = shared.rowid)', name, "from"), ' AND ')
+        FROM sqlite_schema, pragma_foreign_key_list(name) WHERE type = 'table'
+        GROUP BY 1 HAVING NOT max(on_delete = 'CASCADE')"""
+    for table, is_unused in rows(db, query):
+        db.execute(f"DELETE FROM {table} AS shared WHERE {is_unused}")
 
 
 def _expire(db: Database, picture: int) -> None:

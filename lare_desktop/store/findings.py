@@ -4,7 +4,7 @@ import json
 import zlib
 from collections.abc import Iterable
 
-from lare_desktop.store.database import Database, rows
+from lare_desktop.store.database import Database, column, rows, transaction
 from lare_desktop.store.records import Pictures
 
 
@@ -35,3 +35,12 @@ def read_findings(
         version,
     )
     return {picture: data for picture, checksum, data in found if zlib.crc32(data) == checksum}
+
+
+def discard_garbled_findings(db: Database) -> int:
+    """Removes them, and says how many there were."""
+    query = "SELECT id FROM findings WHERE checksum IS NOT crc32(data)"
+    garbled = column(db, query)
+    with transaction(db):
+        db.executemany("DELETE FROM findings WHERE id = ?", [(it,) for it in garbled])
+    return len(garbled)

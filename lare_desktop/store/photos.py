@@ -10,6 +10,7 @@ from lare_desktop.store import tree
 from lare_desktop.store.database import Database, one, value
 from lare_desktop.store.paths import WITHIN, span
 from lare_desktop.store.records import Content, Directory, FoundFile, Frame, Job, Stamp
+from lare_desktop.store.thumbnails import save_thumbnail
 from lare_desktop.store.vectors import write_vectors
 
 
@@ -49,6 +50,10 @@ def has_picture(db: Database, picture_id: int) -> bool:
 def save_content(db: Database, content: Content) -> tuple[int, int]:
     """Returns the ids of the content and of its first picture, storing whichever is new."""
     if known := find_content(db, content.hash):
+        query = "SELECT picture_id FROM frames WHERE content_id = ? AND moment IS ?"
+        for frame in content.frames:  # it was decoded again for a thumbnail that was garbled
+            if picture := value(db, query, known[0], frame.moment):
+                save_thumbnail(db, picture, frame.thumbnail)
         return known
     pictures = [_save_picture(db, frame) for frame in content.frames]
     tags = content.metadata
@@ -109,5 +114,5 @@ def _save_picture(db: Database, frame: Frame) -> int:
     if picture_id is None:
         query = "INSERT INTO pictures (pixel_hash) VALUES (?) RETURNING id"
         picture_id = int(value(db, query, frame.pixel_hash))
-    db.execute("INSERT OR IGNORE INTO thumbnails VALUES (?, ?)", (picture_id, frame.thumbnail))
+    save_thumbnail(db, picture_id, frame.thumbnail)
     return picture_id

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from lare_desktop.core.profile import Profile
-from lare_desktop.store.database import Database, one, transaction, value
+from lare_desktop.store.database import Database, GarbledError, one, rows, transaction, value
 
 # Searches look up single rows, and sqlite-vec walks a chunk's pages to reach one.
 CHUNK_SIZE = 16
+_FIELDS = "model, method, dimensions, definition"
 
 
 @dataclass(frozen=True)
@@ -43,10 +44,41 @@ def target_profile(db: Database) -> StoredProfile | None:
 def stored_profile(db: Database, profile_id: int | None) -> StoredProfile | None:
     row = one(
         db,
-        "SELECT id, model, method, dimensions, definition FROM profiles WHERE id = ?",
+        f"SELECT id, fingerprint, {_FIELDS} FROM profiles WHERE id = ?",
         profile_id,
     )
-    return StoredProfile(row[0], Profile(*row[1:])) if row else None
+    if row is None:
+        return None
+    profile = Profile(*row[2:])
+    if profile.fingerprint != row[1]:
+        raise GarbledError("a garbled record of its model")
+    return StoredProfile(row[0], profile)
+
+
+def garbled_profiles(db: Database) -> list[StoredProfile]:
+    found = rows(db, f"SELECT id, fingerprint, {_FIELDS} FROM profiles")
+    stored = [(StoredProfile(row[0], Profile(*row[2:])), row[1]) for row in found]
+    return [it for it, fingerprint in stored if it.profile.fingerprint != fingerprint]
+
+
+def restore_profile(db: Database, profile: Profile) -> bool:
+    """Writes its definition again. False if the library has no such profile."""
+    with transaction(db):
+        query = "UPDATE profiles SET definition = ? WHERE fingerprint = ? RETURNING id"
+        return bool(rows(db, query, profile.definition, profile.fingerprint))
+
+
+def drop_profile(db: Database, profile_id: int) -> None:
+    """With all its vectors."""
+    with transaction(db):
+        db.execute(
+            "UPDATE state SET active_profile = nullif(active_profile, ?1),"
+            " target_profile = nullif(target_profile, ?1)",
+            (profile_id,),
+        )
+        db.execute("UPDATE state SET active_profile = coalesce(active_profile, target_profile)")
+        db.execute(f"DROP TABLE {whole_table(profile_id)}")
+        db.execute("DELETE FROM profiles WHERE id = ?", (profile_id,))
 
 
 def add_profile(db: Database, profile: Profile) -> StoredProfile:
@@ -64,11 +96,15 @@ def add_profile(db: Database, profile: Profile) -> StoredProfile:
                 profile.dimensions,
                 profile.definition,
             )
-            db.execute(
-                f"CREATE VIRTUAL TABLE {whole_table(found)} USING vec0(embedding"
-                f" float[{profile.dimensions:d}] distance_metric=cosine, chunk_size={CHUNK_SIZE})"
-            )
+            create_whole_table(db, found, profile.dimensions)
     return StoredProfile(found, profile)
+
+
+def create_whole_table(db: Database, profile_id: int, dimensions: int) -> None:
+    db.execute(
+        f"CREATE VIRTUAL TABLE {whole_table(profile_id)} USING vec0(embedding"
+        f" float[{dimensions:d}] distance_metric=cosine, chunk_size={CHUNK_SIZE})"
+    )
 
 
 def set_target(db: Database, profile: Profile) -> StoredProfile:

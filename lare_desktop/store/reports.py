@@ -64,7 +64,11 @@ def pictures_to_encode(db: Database, model: str, method: str) -> int:
 
 
 def thumbnail(db: Database, picture: int) -> bytes | None:
-    data: bytes | None = value(db, "SELECT data FROM thumbnails WHERE picture_id = ?", picture)
+    """A garbled one counts as none."""
+    query = """
+        SELECT data FROM thumbnails LEFT JOIN thumbnail_checksums USING (picture_id)
+        WHERE picture_id = ? AND (checksum IS NULL OR checksum = crc32(data))"""
+    data: bytes | None = value(db, query, picture)
     return data
 
 

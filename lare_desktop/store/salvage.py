@@ -1,105 +1,119 @@
 """Copying whatever can be read of a damaged library into a new one."""
 
-import json
-from collections.abc import Iterator
+import graphlib
+import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
 
 import apsw
 
 from lare_desktop.core.errors import LibraryError, UsageError
-from lare_desktop.core.profile import Profile
 from lare_desktop.store import database, profiles, schema, upgrade, vectors
-from lare_desktop.store.database import Database, rows, transaction
+from lare_desktop.store.database import Database, column, one, rows, transaction, value
+from lare_desktop.store.readable import DAMAGE, is_library, open_copy, readable_rows, tables
 
-_DAMAGE = (apsw.CorruptError, apsw.SQLError, apsw.IOError, UnicodeError, json.JSONDecodeError)
-_MOST_FAILED_READS = 20_000  # in a row; the stride grows, so they pass over ten million rows
+# The queue is derived, and `_copy_profiles` and `_copy_vectors` see to the rest.
+_NOT_ROW_BY_ROW = {"requests", "analysers", "tasks"}
+_NOT_ROW_BY_ROW |= {"state", "profiles", "revisions", "vectors", "regions"}
 
 
 def salvage(damaged: Path, new: Path) -> None:
-    """The damaged file is only read. What is lost is queued, to be indexed again."""
+    """The damaged files are only read. What is lost is queued, to be indexed again."""
     if (new / database.FILE_NAME).exists():
         raise UsageError(f"{new} already holds a library. Name a new folder.")
-    with database.explained(damaged):
-        old = database.open_file(damaged, apsw.SQLITE_OPEN_READONLY)
-    with closing(old):
+    if not (damaged / database.FILE_NAME).is_file():
+        raise UsageError(f"{damaged} holds no library.")
+    with database.explained(new):
+        made = [it for it in (new / "cache", new) if not it.exists()]
+        database.make_private_folder(new)
         try:
-            old.execute("PRAGMA writable_schema = ON")  # lets SQLite read a file that is cut short
-            version = database.stored_version(old, damaged)
-        except (apsw.CorruptError, apsw.NotADBError):
-            version = 0
-        if not version:
+            # In the cache, where a purge finds what a kill leaves.
+            with tempfile.TemporaryDirectory(prefix="salvage-", dir=new / "cache") as scratch:
+                _copy_library(damaged, Path(scratch))
+                Path(scratch, "new", database.FILE_NAME).rename(new / database.FILE_NAME)
+        except BaseException:
+            for folder in made:
+                with suppress(OSError):
+                    folder.rmdir()
+            raise
+
+
+def _copy_library(damaged: Path, scratch: Path) -> None:
+    with closing(open_copy(damaged, scratch)) as old:
+        if not is_library(old):
             raise LibraryError(
                 f"Nothing can be read of the library in {damaged}. Your photos are unharmed: "
                 "index them into a new library."
             )
-        with database.explained(new), closing(database.connect(new)) as db, transaction(db):
-            for table in ("settings", "folders", "directories", "places", "pictures"):
-                _copy_table(old, db, table)
-            _stand_in_for_lost_pictures(old, db)
-            for table in ("thumbnails", "contents", "frames", "files", "findings"):
-                _copy_table(old, db, table)
-            _copy_vectors(old, db)
-            _forget_contents_without_thumbnail(db)
-            db.execute(";".join(upgrade.FILL_IN))
+        with suppress(*DAMAGE):
+            database.stored_version(old, damaged)  # refuses a newer release's
+        with closing(database.connect(scratch / "new")) as db:
+            db.pragma("journal_mode", "MEMORY")  # a log would hold everything a second time
+            with transaction(db):
+                for table in _parents_first(db):
+                    _copy_table(old, db, table)
+                    if table == "pictures":
+                        _stand_in_for_lost_pictures(old, db)
+                _copy_vectors(old, db, _copy_profiles(old, db))
+                db.execute(";".join(upgrade.FILL_IN))
+                db.execute("UPDATE pictures SET released = coalesce(released, unixepoch())")
+            db.pragma("journal_mode", "WAL")
+
+
+def _parents_first(db: Database) -> list[str]:
+    """The tables to copy. Triggers fill the full-text ones."""
+    query = "SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+    parents = 'SELECT "table" FROM pragma_foreign_key_list(?1) WHERE "table" != ?1'
+    order = graphlib.TopologicalSorter({it: column(db, parents, it) for it in column(db, query)})
+    return [table for table in order.static_order() if table not in _NOT_ROW_BY_ROW]
 
 
 def _copy_table(old: Database, db: Database, table: str) -> None:
     """The columns that the old library's format shares with the newest."""
     shared = [it for it in schema.columns(old, table) if it in schema.columns(db, table)]
-    names = ", ".join(shared)
-    for row in _readable_rows(old, table, names) if shared else ():
+    insert = f"INSERT INTO {table} ({', '.join(shared)}) VALUES ({', '.join('?' * len(shared))})"
+    for row in readable_rows(old, table, shared) if shared else ():
         # A row that is garbled, or whose parent is lost, breaks a constraint.
         with suppress(apsw.ConstraintError, apsw.MismatchError):
-            db.execute(f"INSERT INTO {table} ({names}) VALUES ({', '.join('?' * len(row))})", row)
+            db.execute(insert, row)
 
 
 def _stand_in_for_lost_pictures(old: Database, db: Database) -> None:
     """Without its pixel hash, a picture's vectors still serve every file that is not retagged."""
     db.executemany(
         "INSERT OR IGNORE INTO pictures (id, pixel_hash) VALUES (?, randomblob(32))",
-        (row for row in _readable_rows(old, "contents", "picture_id") if isinstance(row[0], int)),
+        (row for row in readable_rows(old, "contents", ["picture_id"]) if isinstance(row[0], int)),
     )
 
 
-def _copy_vectors(old: Database, db: Database) -> None:
-    columns = "id, fingerprint, model, method, dimensions, definition"
-    copied: dict[int, profiles.StoredProfile] = {}
-    for old_id, fingerprint, *fields in _readable_rows(old, "profiles", columns):
-        if (profile := Profile(*fields)).fingerprint == fingerprint:
-            copied[old_id] = profiles.add_profile(db, profile)
-    columns = "profile_id, picture_id, checksum"
-    for old_id, picture, checksum in _readable_rows(old, "vectors", columns):
-        if old_id in copied and rows(db, "SELECT 1 FROM pictures WHERE id = ?", picture):
+def _copy_profiles(old: Database, db: Database) -> list[int]:
+    """Also one whose definition is lost, since the installed model may give that again."""
+    columns = ["id", "fingerprint", "model", "method", "dimensions", "retired"]
+    insert = f"INSERT INTO profiles (definition, {', '.join(columns)}) VALUES (?, ?, ?, ?, ?, ?, ?)"
+    for row in readable_rows(old, "profiles", columns):
+        definition = b""
+        with suppress(*DAMAGE):
+            definition = value(old, "SELECT definition FROM profiles WHERE id = ?", row[0])
+        with suppress(apsw.ConstraintError, apsw.MismatchError):
+            if profiles.whole_table(row[0]) in tables(old):
+                db.execute(insert, (definition, *row))
+                profiles.create_whole_table(db, row[0], row[4])
+    # The two in use are those not retired, and the older one answers until a switch ends.
+    ends = "SELECT min(id), max(id) FROM profiles WHERE retired IS NULL"
+    chosen = next(readable_rows(old, "state", ["active_profile", "target_profile"]), [None])
+    copied = column(db, "SELECT id FROM profiles")
+    db.execute(
+        "UPDATE state SET active_profile = ?, target_profile = ?",
+        chosen if set(chosen) <= set(copied) else one(db, ends),
+    )
+    return copied
+
+
+def _copy_vectors(old: Database, db: Database, profile_ids: list[int]) -> None:
+    for profile_id, picture in readable_rows(old, "vectors", ["profile_id", "picture_id"]):
+        if profile_id in profile_ids and rows(db, "SELECT 1 FROM pictures WHERE id = ?", picture):
             found = None
-            with suppress(*_DAMAGE, TypeError):
-                found = vectors.read_vectors(old, old_id, picture)
-            if found and vectors.checksum(found) == checksum:
-                vectors.write_vectors(db, copied[old_id].id, picture, found)
-    for chosen in _readable_rows(old, "state", "active_profile, target_profile"):
-        for old_id in filter(copied.__contains__, chosen):
-            profiles.set_target(db, copied[old_id].profile)
-
-
-def _forget_contents_without_thumbnail(db: Database) -> None:
-    """Their files are then decoded again, which brings the thumbnail back without encoding."""
-    lacking = "picture_id NOT IN (SELECT picture_id FROM thumbnails)"
-    db.execute(f"UPDATE files SET content_id = NULL, unread = 1 WHERE {lacking}")
-    db.execute(f"DELETE FROM contents WHERE {lacking}")
-
-
-def _readable_rows(old: Database, table: str, columns: str = "*") -> Iterator[Any]:
-    query = f"SELECT rowid, {columns} FROM {table} WHERE rowid > ? ORDER BY rowid"
-    after = failed_reads = 0
-    while failed_reads < _MOST_FAILED_READS:
-        try:
-            row: Any
-            for row in old.execute(query, (after,)):
-                after, failed_reads = max(after, row[0]), 0
-                yield row[1:]
-        except _DAMAGE:
-            failed_reads += 1
-            after += 1 + failed_reads // 16
-        else:
-            return
+            with suppress(*DAMAGE, TypeError):
+                found = vectors.read_vectors(old, profile_id, picture)
+            if found:
+                vectors.write_vectors(db, profile_id, picture, found)

@@ -1,5 +1,6 @@
 """What a search reads from the library."""
 
+import functools
 import json
 import os
 from collections.abc import Iterable
@@ -7,13 +8,16 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+import apsw
 import numpy as np
 
 from lare_desktop.core.arrays import Floats, Ids
 from lare_desktop.core.clock import from_seconds
 from lare_desktop.core.filters import Condition, Facet
 from lare_desktop.store.database import Database, column, one, rows
-from lare_desktop.store.profiles import StoredProfile, whole_table
+from lare_desktop.store.profiles import StoredProfile
+from lare_desktop.store.schema import witnesses
+from lare_desktop.store.vectors import checked_columns, read_checked
 
 _MOST_NEIGHBOURS = 500  # more than a burst holds; a clock that was never set gives thousands
 _SHOWN = (
@@ -105,41 +109,63 @@ def twins_of(db: Database, files: Iterable[int], condition: Condition) -> list[i
 
 
 def files_by_id(db: Database, ids: Iterable[int]) -> list[ShownFile]:
-    query = f"{_SHOWN} FROM {_FIRST_FRAMES} WHERE files.id IN (SELECT value FROM json_each(?))"
-    return [ShownFile(*row) for row in rows(db, query, json.dumps([int(id) for id in ids]))]
+    source = f"{_FIRST_FRAMES} WHERE files.id IN (SELECT value FROM json_each(?))"
+    return _shown(db, source, json.dumps([int(id) for id in ids]))
 
 
 def files_of(db: Database, picture: int, condition: Condition) -> list[ShownFile]:
-    query = f"{_SHOWN} FROM frames {_EACH_FRAME} WHERE frames.picture_id = ? AND {condition.sql}"
-    return [ShownFile(*row) for row in rows(db, query, picture, *condition.bindings)]
+    source = f"frames {_EACH_FRAME} WHERE frames.picture_id = ? AND {condition.sql}"
+    return _shown(db, source, picture, *condition.bindings)
 
 
 def files_taken_near(
     db: Database, taken: int, seconds: int, condition: Condition
 ) -> list[ShownFile]:
-    query = (
-        f"{_SHOWN} FROM {_FIRST_FRAMES} WHERE date BETWEEN ? AND ? AND taken IS NOT NULL"
+    source = (
+        f"{_FIRST_FRAMES} WHERE date BETWEEN ? AND ? AND taken IS NOT NULL"
         f" AND {condition.sql} LIMIT {_MOST_NEIGHBOURS}"
     )
-    near = rows(db, query, taken - seconds, taken + seconds, *condition.bindings)
-    return [ShownFile(*row) for row in near]
+    return _shown(db, source, taken - seconds, taken + seconds, *condition.bindings)
+
+
+def _shown(db: Database, source: str, *bindings: object) -> list[ShownFile]:
+    found = rows(db, f"{_SHOWN}, {_is_intact(db)} FROM {source}", *bindings)
+    if not all(row[-1] for row in found):
+        raise apsw.CorruptError
+    return [ShownFile(*row[:-1]) for row in found]
+
+
+@functools.lru_cache(maxsize=1)
+def _is_intact(db: Database) -> str:
+    """SQL: the indexes have led to the right rows, and none of those is garbled."""
+    led_to = {
+        "files": "own.content_id = contents.id AND own.date IS files.date",
+        "contents": "1",
+        "frames": "(own.content_id, own.picture_id) = (contents.id, frames.picture_id)",
+    }
+    return " AND ".join(
+        witnesses.agrees(db, table, f"own.rowid = {table}.rowid AND {links}")
+        for table, links in led_to.items()
+    )
 
 
 def read_many(db: Database, stored: StoredProfile, pictures: Iterable[int]) -> StoredVectors:
-    """The vectors of those pictures that have any, in the order given."""
-    found = rows(
-        db,
-        f"SELECT picture_id, (SELECT embedding FROM {whole_table(stored.id)} WHERE rowid = slot),"
-        " data FROM json_each(?) CROSS JOIN vectors ON picture_id = value"
-        " CROSS JOIN regions ON vector_id = vectors.id WHERE profile_id = ?",
+    """The vectors of those pictures that have any, in the order given. GarbledError if one is."""
+    found = read_checked(
+        db,  # `listed` is read from an index, and `vectors` from the row that it leads to
+        f"SELECT {checked_columns(stored.id)}, value, vectors.picture_id FROM json_each(?)"
+        " CROSS JOIN vectors AS listed ON listed.picture_id = value AND listed.profile_id = ?"
+        " LEFT JOIN vectors ON vectors.id = listed.id",
         json.dumps([int(picture) for picture in pictures]),
         stored.id,
     )
-    wholes = np.frombuffer(b"".join(row[1] for row in found), np.float32)
+    if any(row[3] != row[4] for row in found):
+        raise apsw.CorruptError
+    wholes = np.frombuffer(b"".join(row[0] for row in found), np.float32)
     return StoredVectors(
-        np.array([row[0] for row in found], np.int64),
+        np.array([row[3] for row in found], np.int64),
         wholes.reshape(len(found), stored.profile.dimensions),
-        [row[2] for row in found],
+        [row[1] for row in found],
     )
 
 

@@ -2,12 +2,23 @@
 
 import json
 import zlib
+from contextlib import suppress
+from typing import Any
 
+import apsw
 import numpy as np
 
 from lare_desktop.core.geometry import Box
 from lare_desktop.core.profile import PhotoVectors
-from lare_desktop.store.database import Database, one, value
+from lare_desktop.store.database import (
+    Database,
+    GarbledError,
+    one,
+    rows,
+    snapshot,
+    transaction,
+    value,
+)
 from lare_desktop.store.profiles import whole_table
 from lare_desktop.store.records import Pictures
 
@@ -22,21 +33,56 @@ def is_encoded(db: Database, profile_id: int, picture_id: int | None) -> bool:
     return _row(db, profile_id, picture_id) is not None
 
 
+def checked_columns(profile_id: int) -> str:
+    """What a query on `vectors` selects first, for `read_checked`."""
+    return (
+        f"(SELECT embedding FROM {whole_table(profile_id)} WHERE rowid = vectors.slot),"
+        " (SELECT data FROM regions WHERE vector_id = vectors.id), vectors.checksum"
+    )
+
+
+def read_checked(db: Database, query: str, *bindings: object) -> list[Any]:
+    """Its rows. GarbledError unless each one's whole vector and regions match its checksum."""
+    with suppress(apsw.SQLError, TypeError):  # sqlite-vec has lost its way, or a blob is missing
+        found = rows(db, query, *bindings)
+        if all(zlib.crc32(row[1], zlib.crc32(row[0])) == row[2] for row in found):
+            return found
+    raise GarbledError("garbled vectors")
+
+
 def read_vectors(db: Database, profile_id: int, picture_id: int | None) -> PhotoVectors | None:
-    row = one(
-        db,
-        f"SELECT (SELECT embedding FROM {whole_table(profile_id)} WHERE rowid = slot),"
-        " data, crops, refined FROM vectors JOIN regions ON vector_id = vectors.id"
-        " WHERE profile_id = ? AND picture_id = ?",
-        profile_id,
-        picture_id,
+    """Garbled ones count as none."""
+    query = (
+        f"SELECT {checked_columns(profile_id)}, crops, refined FROM vectors"
+        " WHERE profile_id = ? AND picture_id = ?"
     )
-    if row is None:
-        return None
-    whole, regions, crops, refined = row
-    return PhotoVectors(
-        np.frombuffer(whole, np.float32), regions, parse_crops(crops), bool(refined)
-    )
+    with suppress(GarbledError):
+        for whole, regions, _, crops, refined in read_checked(db, query, profile_id, picture_id):
+            return PhotoVectors(
+                np.frombuffer(whole, np.float32), regions, parse_crops(crops), bool(refined)
+            )
+    return None
+
+
+def discard_garbled_vectors(db: Database) -> int:
+    """Removes them from every profile, and says how many there were."""
+    garbled = _garbled(db)
+    if garbled:
+        with transaction(db):
+            try:
+                for profile_id, picture in garbled:
+                    delete_vectors(db, profile_id, picture)
+            except (apsw.SQLError, apsw.ConstraintError) as error:
+                raise apsw.CorruptError from error
+            if _garbled(db):  # the damage lies in sqlite-vec's own bookkeeping
+                raise apsw.CorruptError
+    return len(garbled)
+
+
+def _garbled(db: Database) -> list[tuple[int, int]]:
+    with snapshot(db):
+        listed = rows(db, "SELECT profile_id, picture_id FROM vectors ORDER BY profile_id, slot")
+        return [it for it in listed if read_vectors(db, *it) is None]
 
 
 def parse_crops(crops: str) -> tuple[Box, ...]:

@@ -1,5 +1,7 @@
 import random
+import shutil
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -54,6 +56,52 @@ def test_most_photos_survive_a_stretch_of_ruined_pages(file):
 def test_the_first_photos_survive_in_a_file_that_is_cut_short(file):
     data = file.read_bytes()
     assert 100 < len(salvaged(file, data[: len(data) * 3 // 4])) < 300
+
+
+@pytest.mark.parametrize("zeroed", [16, 100, PAGE])
+def test_nothing_is_lost_with_the_files_beginning(file, zeroed):
+    assert salvaged(file, bytes(zeroed) + file.read_bytes()[zeroed:]) == set(range(1, 301))
+
+
+def test_format_1_is_rescued_without_its_header(tmp_path):
+    (tmp_path / "old").mkdir()
+    data = Path(__file__).with_name("format-1.sqlite").read_bytes()
+    (tmp_path / "old/library.sqlite").write_bytes(bytes(16) + data[16:])
+    salvage(tmp_path / "old", tmp_path / "new")
+    with closing(database.connect(tmp_path / "new")) as db:
+        assert reports.count_files(db).indexed == 6
+
+
+def test_the_log_is_read_too_and_nothing_is_written_beside_it(library, db, tmp_path):
+    """As on a read-only mount, where SQLite cannot make the files that it needs."""
+    db.wal_autocheckpoint(0)
+    fill(db, range(1, 21))
+    mount = tmp_path / "mount"
+    mount.mkdir()
+    for name in ("library.sqlite", "library.sqlite-wal"):
+        shutil.copy(library / name, mount)
+    before = {it: it.read_bytes() for it in mount.iterdir()}
+    salvage(mount, tmp_path / "new")
+    assert {it: it.read_bytes() for it in mount.iterdir()} == before
+    assert [it.name for it in (tmp_path / "new").rglob("*.sqlite*")] == ["library.sqlite"]
+    with closing(database.connect(tmp_path / "new")) as new:
+        assert reports.count_files(new).indexed == 20
+
+
+def test_a_garbled_path_is_not_carried_over(file):
+    with closing(database.connect(file.parent)) as db:
+        pages = database.column(db, "SELECT pageno FROM dbstat WHERE name = 'files'")
+    data = bytearray(file.read_bytes())
+    at = max(data.find(b"/photos/77.jpg", (it - 1) * PAGE, it * PAGE) for it in pages)
+    data[at + 8] = ord("x")
+    assert salvaged(file, data) == set(range(1, 301)) - {77}
+
+
+def test_a_library_of_a_newer_release_is_refused(file, tmp_path):
+    with closing(database.connect(file.parent)) as db:
+        db.pragma("user_version", 9)
+    with pytest.raises(LibraryError, match="newer release"):
+        salvage(file.parent, tmp_path / "new")
 
 
 def test_a_file_with_nothing_readable_gets_a_message_and_no_new_library(file, tmp_path):

@@ -22,7 +22,7 @@ from lare_desktop.indexing.work.reading import FileRead, confirm_unchanged
 from lare_desktop.models.devices import choose_device
 from lare_desktop.photos.decode import INDEX_SIDE, Photo, decode
 from lare_desktop.photos.places.naming import place_at
-from lare_desktop.store import photos, reports, tasks
+from lare_desktop.store import photos, reports, tasks, thumbnails
 from lare_desktop.store.database import Database, DatabaseError
 from lare_desktop.store.records import Content, Frame, Job
 
@@ -65,7 +65,7 @@ class Examiner:
         job = outcome.job
         outcome.stamp, outcome.content_hash = read.stamp, read.hash
         content, picture = photos.find_content(db, read.hash) or (None, None)
-        if content is None:
+        if content is None or thumbnails.lacks_thumbnail(db, content):
             self._new_content(db, read, outcome)
         elif content == job.content_id and job.picture_id:
             self._known_picture(db, read, outcome)

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import apsw
 
+from lare_desktop.store.schema import witnesses
+
 APPLICATION_ID = int.from_bytes(b"LARE")
 FORMAT = 2
 # Tables come before the triggers that use them.
@@ -13,6 +15,7 @@ _PARTS = ("state", "files", "pictures", "vectors", "analyses", "tags", "text")
 def create(db: apsw.Connection) -> None:
     for part in _PARTS:
         db.execute(Path(__file__).with_name(f"{part}.sql").read_text(encoding="utf-8"))
+    witnesses.create(db)
     db.execute("INSERT INTO state (id) VALUES (1)")
     db.pragma("application_id", APPLICATION_ID)
 

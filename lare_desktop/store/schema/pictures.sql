@@ -13,6 +13,12 @@ CREATE TABLE thumbnails (
     data BLOB NOT NULL
 ) STRICT;
 
+-- Apart from `thumbnails`, which format 1 wrote without them. `lare doctor` adds those.
+CREATE TABLE thumbnail_checksums (
+    picture_id INTEGER PRIMARY KEY REFERENCES pictures ON DELETE CASCADE,
+    checksum INTEGER NOT NULL -- CRC-32
+) STRICT;
+
 CREATE TABLE places (
     id INTEGER PRIMARY KEY,
     label TEXT NOT NULL,
