@@ -214,13 +214,14 @@ class Library:
 
     @_explained
     def folders(self) -> list[FolderStatus]:
-        return reports.folder_statuses(self._db)
+        return folders.folder_statuses(self._db)
 
     @_explained
-    def add_folder(self, path: Path | str) -> None:
+    def add_folder(self, path: Path | str) -> Path | None:
+        """If it is a watched folder that has moved, it takes its place: returns the old path."""
         from lare_desktop.library.folders import add_folder
 
-        add_folder(self._writable(), path)
+        return add_folder(self._writable(), path)
 
     @_explained
     def remove_folder(self, path: Path | str) -> None:
@@ -229,9 +230,14 @@ class Library:
 
     @_explained
     def relocate_folder(self, old: Path | str, new: Path | str) -> None:
-        from lare_desktop.library.folders import existing_folder
+        from lare_desktop.library.folders import relocate_folder
 
-        folders.relocate_folder(self._writable(), self._watched_name(old), existing_folder(new))
+        relocate_folder(self._writable(), old, new)
+
+    @_explained
+    def forget_drive(self, number: int) -> None:
+        """As `remove_folder`, for one of a folder's `absent` drives that will never return."""
+        folders.forget_drive(self._writable(), number)
 
     @_explained
     def folder_work(self, path: Path | str) -> int:

@@ -1,12 +1,11 @@
 """`lare folders`."""
 
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lare_desktop.cli.indexing import existing_folders
+from lare_desktop.cli.indexing import add_folder, existing_folders
 from lare_desktop.cli.library import open_library
 from lare_desktop.cli.output import JsonOption, counted, print_json, say
 from lare_desktop.cli.reports import print_folders
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Choose what is watched.", no_args_is_help=True)
 
+YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 PatternsArgument = Annotated[
     list[str], typer.Argument(metavar="PATTERN...", help="Such as 'Screenshots' or '*.gif'.")
 ]
@@ -31,20 +31,20 @@ def list_(ctx: typer.Context, as_json: JsonOption = False) -> None:
     if as_json:
         print_json({"folders": folders, "exclusions": exclusions})
         return
-    print_folders(folders)
+    print_folders(folders, library.progress())
     for pattern in exclusions:
         say(f"Excluded: {pattern}")
 
 
 @app.command()
 def add(
-    ctx: typer.Context, folders: Annotated[list[Path], typer.Argument(metavar="FOLDER...")]
+    ctx: typer.Context, folders: Annotated[list[str], typer.Argument(metavar="FOLDER...")]
 ) -> None:
     """Watch these folders."""
     wanted = existing_folders(folders)
     library = open_library(ctx)
     for folder in wanted:
-        library.add_folder(folder)
+        add_folder(library, folder)
         say(f"Added {folder}.")
     _point_to_index(library)
 
@@ -52,8 +52,8 @@ def add(
 @app.command()
 def remove(
     ctx: typer.Context,
-    folder: Path,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    folder: str,
+    yes: YesOption = False,
 ) -> None:
     """Stop watching a folder, and forget its photos. No file is touched."""
     from lare_desktop.store.expiry import GRACE_DAYS
@@ -71,7 +71,24 @@ def remove(
 
 
 @app.command()
-def relocate(ctx: typer.Context, old: Path, new: Path) -> None:
+def forget(
+    ctx: typer.Context,
+    number: Annotated[int, typer.Argument(help="The drive's, from `lare folders list`.")],
+    yes: YesOption = False,
+) -> None:
+    """Forget the photos of an absent drive that will never return."""
+    library = open_library(ctx)
+    for drive in (it for folder in library.folders() for it in folder.absent):
+        if drive.number == number:
+            say(f"This forgets {counted(drive.files, 'photo')}, such as {drive.example}.")
+            if not yes and sys.stdin.isatty():
+                typer.confirm("Forget the drive?", abort=True)
+    library.forget_drive(number)
+    say(f"Forgot drive {number}.")
+
+
+@app.command()
+def relocate(ctx: typer.Context, old: str, new: str) -> None:
     """Tell the library that a folder has a new path. Nothing is read again."""
     open_library(ctx).relocate_folder(old, new)
     say(f"{old} is now {new}.")

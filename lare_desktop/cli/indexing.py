@@ -19,8 +19,9 @@ from lare_desktop.core.status import IndexRun
 if TYPE_CHECKING:
     from lare_desktop.api import Library
 
+# Folders are taken as text: typer would examine a Path, and its drive may hang.
 FoldersArgument = Annotated[
-    list[Path] | None, typer.Argument(metavar="[FOLDER]...", help="Folders to add and watch.")
+    list[str] | None, typer.Argument(metavar="[FOLDER]...", help="Folders to add and watch.")
 ]
 ModelOption = Annotated[str | None, typer.Option(metavar="ID", help="See `lare models list`.")]
 DeviceOption = Annotated[
@@ -63,6 +64,9 @@ def index(
     for folder in status.folders:
         if not folder.online:
             tell(f"{folder.path} is offline. Its photos stay searchable.")
+        else:
+            for drive in folder.absent:
+                tell(f"A drive is away from {drive.path}. Its photos stay searchable.")
     if as_json:
         print_json(run)
         return
@@ -113,10 +117,15 @@ def resume(ctx: typer.Context) -> None:
     say("Indexing goes on." if is_running else "No longer paused. `lare index` does the rest.")
 
 
-def existing_folders(paths: list[Path] | None) -> list[Path]:
+def existing_folders(paths: list[str] | None) -> list[Path]:
     from lare_desktop.library.folders import existing_folder
 
     return [Path(existing_folder(path)) for path in paths or ()]
+
+
+def add_folder(library: "Library", folder: Path) -> None:
+    if old := library.add_folder(folder):
+        tell(f"{old} has moved to {folder}, which is now watched in its place.")
 
 
 def _prepare(
@@ -128,4 +137,4 @@ def _prepare(
 ) -> None:
     choose(library, model=model, method=method, device=device)
     for folder in folders:
-        library.add_folder(folder)
+        add_folder(library, folder)

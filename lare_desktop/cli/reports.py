@@ -1,5 +1,6 @@
 """`lare status`, `show` and `duplicates`."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,7 @@ import typer
 from lare_desktop.cli.library import open_library
 from lare_desktop.cli.output import JsonOption, counted, print_json, print_table, say, size
 from lare_desktop.cli.progress import describe
-from lare_desktop.core.status import Failure, FolderStatus, Skipped
+from lare_desktop.core.status import Failure, FolderStatus, Progress, Skipped
 
 _FAILURES_SHOWN = 20
 
@@ -41,7 +42,7 @@ def status(ctx: typer.Context, as_json: JsonOption = False) -> None:
     ]
     print_table(row for row in rows if row[1])
     say()
-    print_folders(found.folders)
+    print_folders(found.folders, progress)
     print_failures(found.failures)
 
 
@@ -86,13 +87,23 @@ def duplicates(ctx: typer.Context, as_json: JsonOption = False) -> None:
     say(f"{counted(spare, 'duplicate')} of {counted(len(groups), 'picture')}.")
 
 
-def print_folders(folders: Sequence[FolderStatus]) -> None:
+def print_folders(folders: Sequence[FolderStatus], progress: Progress) -> None:
     if not folders:
         say("No folder is watched. `lare index FOLDER` adds one.")
     print_table(
         ("online" if folder.online else "offline", counted(folder.files, "photo"), folder.path)
         for folder in folders
     )
+    for drive in (it for folder in folders for it in folder.absent):
+        say(
+            f"Away from {drive.path}: drive {drive.number}, with {counted(drive.files, 'photo')}, "
+            f"such as {drive.example.relative_to(drive.path)}. "
+            f"If it will never return: `lare folders forget {drive.number}`."
+        )
+    remedy = " Raising fs.inotify.max_user_watches mends that." if sys.platform == "linux" else ""
+    for folder in folders:
+        if not folder.watched and progress.state != "stopped":
+            say(f"Not all of {folder.path} can be watched, so the rest is rescanned often.{remedy}")
 
 
 def print_failures(failures: Sequence[Failure]) -> None:

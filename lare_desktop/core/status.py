@@ -21,10 +21,22 @@ State = Literal[
 
 
 @dataclass(frozen=True)
+class AbsentDrive:
+    """A drive that is away from a watched folder, or from a mount point inside one."""
+
+    number: int  # for `forget_drive`
+    path: Path
+    files: int
+    example: Path  # one of them, to know it by
+
+
+@dataclass(frozen=True)
 class FolderStatus:
     path: Path
     online: bool
-    files: int
+    files: int  # those of absent drives too
+    watched: bool = True  # False while some of it raises no events, and is rescanned instead
+    absent: tuple[AbsentDrive, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -136,7 +136,7 @@ class Loop:
         if has_work and not self._supervisor.workers and not is_installed(self._settings.model):
             return self._rest("needs_model")
 
-        is_scanned = self._scanned == self._scans.ticket
+        is_scanned = self._scanned == self._scans.ticket and not self._scans.is_changing_files
         is_searchable = not queue.has_jobs(self._db, [it for it in self._at_work if it.goes_first])
         if is_scanned and is_searchable:
             self._aftercare.finish_switch(target)

@@ -20,8 +20,13 @@ def _record_of(db: Database, path: Path | str) -> PhotoInfo:
     typed = Path(os.path.abspath(path))
     if found := reports.photo_info(db, typed):  # without asking a drive that may hang
         return found
-    in_real_folder = Path(os.path.realpath(typed.parent), typed.name)
-    for name in (in_real_folder, Path(os.path.realpath(typed))):
+    from lare_desktop.library.folders import ask_drive
+
+    for name in ask_drive(typed, lambda: _real_names(typed)):
         if found := reports.photo_info(db, name):
             return found
     raise PhotoError(f"{typed} is not in the library. `lare index FOLDER` adds a folder.")
+
+
+def _real_names(path: Path) -> tuple[Path, Path]:
+    return Path(os.path.realpath(path.parent), path.name), Path(os.path.realpath(path))

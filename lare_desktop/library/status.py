@@ -5,7 +5,7 @@ from pathlib import Path
 from lare_desktop.core.status import Status
 from lare_desktop.indexing.analysers import Analysers
 from lare_desktop.library.analysers import waiting
-from lare_desktop.store import profiles, reports
+from lare_desktop.store import folders, profiles, reports
 from lare_desktop.store.database import Database, snapshot
 from lare_desktop.store.failures import list_failures
 from lare_desktop.store.search_cache import cache_bytes
@@ -29,7 +29,7 @@ def library_status(db: Database, library: Path, analysers: Analysers) -> Status:
             model=answering[0],
             method=answering[1],
             switching_to=None if chosen == answering else chosen,
-            folders=reports.folder_statuses(db),
+            folders=folders.folder_statuses(db),
             failures=list_failures(db),
             skipped=reports.skipped(db),
             waiting=waiting(db, analysers),

@@ -19,7 +19,8 @@ def fail_file(db: Database, file_id: int, stamp: Stamp, reason: str, *, final: b
             (file_id,),
         )
     db.execute(
-        "UPDATE files SET size = ?, mtime_ns = ?, failure = ?, unread = ? WHERE id = ?",
+        "UPDATE files SET size = ?, mtime_ns = ?, ctime_ns = ?, failure = ?, unread = ?"
+        " WHERE id = ?",
         (*stamp, _as_text(reason), not final, file_id),
     )
 

@@ -1,13 +1,16 @@
 """The watched folders. A file belongs to the nearest one above it."""
 
+import json
 import os
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Collection
+from pathlib import Path
 
 from lare_desktop.core.errors import UsageError
+from lare_desktop.core.status import FolderStatus
+from lare_desktop.store import shelves, tree
 from lare_desktop.store.database import Database, rows, transaction, value
-from lare_desktop.store.paths import WITHIN, folded_parts, is_within, span
-from lare_desktop.store.records import Folder, Stamp
+from lare_desktop.store.paths import WITHIN, is_within, span
+from lare_desktop.store.records import Directory, Folder
 
 
 def list_folders(db: Database) -> list[Folder]:
@@ -23,13 +26,14 @@ def add_folder(db: Database, path: str) -> int:
             return int(known)
         added = value(db, "INSERT INTO folders (path) VALUES (?) RETURNING id", os.fsencode(path))
         if outer := _enclosing(db, path):
+            shelves.split(db, path)
             _hand_over(db, path, outer.id, added)
     return int(added)
 
 
 def remove_folder(db: Database, path: str) -> None:
     with transaction(db):
-        folder = _watched(db, path)
+        folder = watched_folder(db, path)
         if outer := _enclosing(db, path):
             _hand_over(db, path, folder.id, outer.id)
         db.execute("DELETE FROM folders WHERE id = ?", (folder.id,))
@@ -37,7 +41,7 @@ def remove_folder(db: Database, path: str) -> None:
 
 def pictures_only_in(db: Database, path: str) -> int:
     """How many indexed pictures would be left without a file if this folder were removed."""
-    folder = _watched(db, path)
+    folder = watched_folder(db, path)
     if _enclosing(db, path):
         return 0
     query = """
@@ -46,50 +50,38 @@ def pictures_only_in(db: Database, path: str) -> int:
     return int(value(db, query, folder.id))
 
 
-def relocate_folder(db: Database, old: str, new: str) -> None:
-    """Rewrites the paths of a folder, and of the watched folders inside it. Nothing is read."""
+def forget_drive(db: Database, number: int) -> None:
     with transaction(db):
-        _watched(db, old)
-        if is_within(new, old) or is_within(old, new):
-            raise UsageError(f"{new} overlaps {old}. Add the one folder and remove the other.")
-
-        def moved(path: bytes) -> str:
-            below = os.path.relpath(os.fsdecode(path), old)
-            return os.path.normpath(os.path.join(new, below))
-
-        # Where the new place is indexed already, its rows stay and the old ones go.
-        for folder in list_folders(db):
-            if is_within(folder.path, old):
-                add_folder(db, moved(os.fsencode(folder.path)))
-        folders = list_folders(db)
-        directories = rows(db, f"SELECT id, path FROM directories WHERE {WITHIN}", *span(old))
-        for directory_id, stored in directories:
-            path = moved(stored)
-            owner = nearest_folder(folders, path)
-            assert owner
-            db.execute(
-                "UPDATE OR IGNORE directories SET folder_id = ?, path = ?, parent = ? WHERE id = ?",
-                (owner.id, os.fsencode(path), os.fsencode(os.path.dirname(path)), directory_id),
-            )
-            if db.changes():
-                files = rows(db, "SELECT id, path FROM files WHERE directory_id = ?", directory_id)
-                paths = {file_id: moved(file) for file_id, file in files}
-                db.executemany(
-                    "UPDATE files SET folder_id = ?, path = ?, folded_folder = ?, folded_name = ?"
-                    " WHERE id = ?",
-                    [
-                        (owner.id, os.fsencode(to), *folded_parts(to), id_)
-                        for id_, to in paths.items()
-                    ],
-                )
-        db.execute(f"DELETE FROM folders WHERE {WITHIN}", span(old))
+        top = next((it for it in shelves.tops(db) if it.shelf == number), None)
+        if top is None:
+            raise UsageError(f"No absent drive has the number {number}. See `lare folders list`.")
+        tree.remove_directory(db, top)
 
 
-def stamps_in(db: Database, folder: Folder) -> Iterator[tuple[str, Stamp]]:
-    query = "SELECT path, size, mtime_ns FROM files WHERE folder_id = ?"
-    row: Any
-    for row in db.execute(query, (folder.id,)):
-        yield os.fsdecode(row[0]), Stamp(*row[1:])
+def set_unwatched(db: Database, folder_ids: Collection[int]) -> None:
+    """Records which folders have parts that raise no events."""
+    is_watched = "(id NOT IN (SELECT value FROM json_each(?1)))"
+    with transaction(db, changes_results=False):
+        update = f"UPDATE folders SET watched = {is_watched} WHERE watched != {is_watched}"
+        db.execute(update, (json.dumps(list(folder_ids)),))
+
+
+def folder_statuses(db: Database) -> list[FolderStatus]:
+    found = rows(
+        db,
+        "SELECT id, path, online, (SELECT count(*) FROM files WHERE folder_id = folders.id),"
+        " watched FROM folders ORDER BY path",
+    )
+    return [
+        FolderStatus(
+            Path(os.fsdecode(path)),
+            bool(online) and not shelves.has_stand_in(db, Directory(os.fsdecode(path), id_)),
+            files,
+            bool(watched),
+            shelves.absent_drives(db, id_),
+        )
+        for id_, path, online, files, watched in found
+    ]
 
 
 def nearest_folder(folders: list[Folder], path: str) -> Folder | None:
@@ -97,7 +89,7 @@ def nearest_folder(folders: list[Folder], path: str) -> Folder | None:
     return max(holders, key=lambda folder: len(folder.path), default=None)
 
 
-def _watched(db: Database, path: str) -> Folder:
+def watched_folder(db: Database, path: str) -> Folder:
     for folder in list_folders(db):
         if folder.path == path:
             return folder

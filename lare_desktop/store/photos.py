@@ -85,7 +85,8 @@ def save_content(db: Database, content: Content) -> tuple[int, int]:
 def link_file(db: Database, file_id: int, stamp: Stamp, content_id: int) -> None:
     """Records that the file, when it had this stamp, held this content."""
     db.execute(
-        "UPDATE files SET size = ?, mtime_ns = ?, unread = 0, failure = NULL, content_id = c.id,"
+        "UPDATE files SET size = ?, mtime_ns = ?, ctime_ns = ?, unread = 0, failure = NULL,"
+        " content_id = c.id,"
         " picture_id = c.picture_id, date = coalesce(c.taken, ?), place = c.place_id"
         " FROM contents AS c WHERE files.id = ? AND c.id = ?",
         (*stamp, local_seconds(stamp.mtime_ns), file_id, content_id),
@@ -94,7 +95,7 @@ def link_file(db: Database, file_id: int, stamp: Stamp, content_id: int) -> None
 
 def is_current(db: Database, job: Job, stamp: Stamp) -> bool:
     """False if a scan has seen the file change or go since the job read it with this stamp."""
-    query = "SELECT size, mtime_ns FROM files WHERE id = ? AND path = ?"
+    query = "SELECT size, mtime_ns, ctime_ns FROM files WHERE id = ? AND path = ?"
     return one(db, query, job.file_id, os.fsencode(job.path)) in (job.stamp, stamp)
 
 

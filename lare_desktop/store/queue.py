@@ -15,7 +15,7 @@ from lare_desktop.store.paths import WITHIN, span
 from lare_desktop.store.records import Job, Stamp
 from lare_desktop.store.tasks import Queued
 
-_FILE = "files.mtime_ns, files.id, path, size, content_id"
+_FILE = "files.mtime_ns, files.id, path, size, ctime_ns, content_id"
 _UNREAD = "files INDEXED BY files_unread WHERE unread AND online AND failure IS NULL"
 _IS_DUE = """analyser = ? AND tasks.failure IS NULL AND NOT EXISTS (
     SELECT 1 FROM tasks AS earlier WHERE earlier.picture_id = tasks.picture_id
@@ -107,6 +107,6 @@ class _Queue:
 
 
 def _job(row: Any, analysers: tuple[str, ...], from_thumbnail: bool = False) -> Job:
-    mtime_ns, file_id, path, size, content, picture = row
-    stamp = Stamp(size, mtime_ns)
+    mtime_ns, file_id, path, size, ctime_ns, content, picture = row
+    stamp = Stamp(size, mtime_ns, ctime_ns)
     return Job(file_id, os.fsdecode(path), stamp, content, picture, analysers, from_thumbnail)

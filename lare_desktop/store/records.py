@@ -1,5 +1,6 @@
 """The values that pass between the indexer and the store."""
 
+import os
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -9,17 +10,45 @@ from lare_desktop.core.status import Skipped
 DirectoryKind = Literal["plain", "mount", "link"]
 
 
+def as_int64(number: int) -> int:
+    """Wraps what SQLite cannot hold: a 128-bit file id, or a time in the year 1601."""
+    return (number + 2**63) % 2**64 - 2**63
+
+
 class Stamp(NamedTuple):
     """What decides whether a file has to be read again."""
 
     size: int
     mtime_ns: int
+    ctime_ns: int = 0  # the change time, which no program can set back; 0 if it is not known
 
 
 class FoundFile(NamedTuple):
     path: str
     stamp: Stamp
     inode: int
+    has_other_names: bool = False  # hard links
+
+
+class Identity(NamedTuple):
+    """What tells a directory from another at its path. Each part is empty where it is not known."""
+
+    numbers: str = ""  # "device:inode", both of which are reused
+    born_ns: int = 0
+    # These two are kept only where a drive may come and go.
+    mounting: str = ""  # differs each time that a drive is mounted
+    volume: str = ""  # the drive's serial number or UUID
+
+    @property
+    def inode(self) -> str:
+        return self.numbers.partition(":")[2]
+
+    def agrees_with(self, seen: "Identity | None") -> bool:
+        """For a second look, which did not ask for the volume."""
+        return seen is not None and self[:2] == seen[:2] and self.mounting in ("", seen.mounting)
+
+    def is_of(self, info: os.stat_result) -> bool:
+        return self.numbers == f"{info.st_dev}:{info.st_ino}"
 
 
 class Folder(NamedTuple):
@@ -33,9 +62,10 @@ class Directory:
     path: str
     folder_id: int
     kind: DirectoryKind = "plain"
-    identity: str = ""
+    identity: Identity = Identity()  # noqa: RUF009 (it is a tuple)
     online: bool = True
     skipped: Skipped = Skipped()  # noqa: RUF009 (it is frozen)
+    shelf: int = 0
 
 
 class Frame(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lare_desktop.core.clock import from_seconds
 from lare_desktop.core.errors import PhotoError
 from lare_desktop.core.metadata import Metadata
-from lare_desktop.core.status import FolderStatus, PhotoInfo, Skipped
+from lare_desktop.core.status import PhotoInfo, Skipped
 from lare_desktop.store.database import Database, one, rows, value
 from lare_desktop.store.vectors import parse_crops
 
@@ -32,15 +32,6 @@ def count_files(db: Database) -> FileCounts:
             count(refined) FILTER (WHERE NOT online), count(*) FILTER (WHERE NOT refined)
         FROM {_WITH_VECTORS}"""
     return FileCounts(*one(db, query))
-
-
-def folder_statuses(db: Database) -> list[FolderStatus]:
-    found = rows(
-        db,
-        "SELECT path, online, (SELECT count(*) FROM files WHERE folder_id = folders.id)"
-        " FROM folders ORDER BY path",
-    )
-    return [FolderStatus(_path(path), bool(online), files) for path, online, files in found]
 
 
 def skipped(db: Database) -> Skipped:
@@ -79,7 +70,8 @@ def photo_info(db: Database, path: Path) -> PhotoInfo | None:
         "SELECT failure, files.size, online, files.picture_id, iif(refined, crops, '[]'), label,"
         f" width, height, format, taken, camera, latitude, longitude FROM {_WITH_VECTORS}"
         " LEFT JOIN contents ON contents.id = content_id"
-        " LEFT JOIN places ON places.id = place WHERE path = ?",
+        " LEFT JOIN places ON places.id = place WHERE path = ?"
+        " ORDER BY online DESC, files.picture_id IS NULL",  # an absent drive may have that path too
         os.fsencode(path),
     )
     if row is None:
@@ -96,8 +88,8 @@ def duplicates(db: Database) -> list[tuple[Path, ...]]:
     """Groups of files that hold the same picture, whatever their tags."""
     found = rows(
         db,
-        "SELECT picture_id, path FROM files WHERE picture_id IN"
-        " (SELECT picture_id FROM files GROUP BY picture_id HAVING count(*) > 1)"
+        "SELECT DISTINCT picture_id, path FROM files WHERE picture_id IN"
+        " (SELECT picture_id FROM files GROUP BY picture_id HAVING count(DISTINCT path) > 1)"
         " ORDER BY picture_id, path",
     )
     groups = groupby(found, key=lambda row: row[0])

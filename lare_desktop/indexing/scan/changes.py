@@ -1,28 +1,27 @@
-"""Recording what a scan found in one directory, and recognising files that have only moved."""
+"""What a scan found changed in one directory."""
 
-import os
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from lare_desktop.store import folders, photos, tree
-from lare_desktop.store.database import Database, transaction
+from lare_desktop.indexing.scan.links import Claims
+from lare_desktop.indexing.scan.listing import DirectoryListing, inode_of, stamp_of
+from lare_desktop.store import tree
+from lare_desktop.store.database import Database
 from lare_desktop.store.records import Directory, FoundFile
-
-_FILES_PER_TRANSACTION = 250  # few enough that storing an encoded photo never waits long
 
 
 @dataclass
 class DirectoryChanges:
     directory: Directory
     changed: list[FoundFile] = field(default_factory=list)  # new ones too
-    returned: list[str] = field(default_factory=list)
+    unchanged: list[FoundFile] = field(default_factory=list)  # but back in reach, or renumbered
     out_of_reach: list[str] = field(default_factory=list)
-    removed: list[str] = field(default_factory=list)
-    removed_directories: list[Directory] = field(default_factory=list)
+    removed: set[str] = field(default_factory=set)
+    removed_directories: dict[str, Directory] = field(default_factory=dict)
+    unmounted: list[Directory] = field(default_factory=list)
 
     def __bool__(self) -> bool:
-        files = self.changed or self.returned or self.out_of_reach or self.removed
-        return bool(files or self.removed_directories)
+        files = self.changed or self.unchanged or self.out_of_reach or self.removed
+        return bool(files or self.removed_directories or self.unmounted)
 
 
 @dataclass
@@ -33,47 +32,35 @@ class FilesChanged:
     left: list[int | None] = field(default_factory=list)
 
 
-def record_changes(
-    db: Database, changes: DirectoryChanges, report: Callable[[FilesChanged], object]
-) -> None:
-    directory = changes.directory
-    newest_first = sorted(changes.changed, key=lambda file: -file.stamp.mtime_ns)
-    for start in range(0, max(len(newest_first), 1), _FILES_PER_TRANSACTION):
-        moves = FilesChanged()
-        with transaction(db):
-            owner = folders.nearest_folder(folders.list_folders(db), directory.path)
-            if owner is None or owner.id != directory.folder_id:
-                return  # the user has changed the folders, and another scan will follow
-            directory_id = tree.save_directory(db, directory)
-            if start == 0:
-                _record_departures(db, changes, moves)
-            for file in newest_first[start : start + _FILES_PER_TRANSACTION]:
-                content = _recognise(db, file, moves)
-                file_id = tree.save_file(db, directory.folder_id, directory_id, file)
-                if content is not None:
-                    photos.link_file(db, file_id, file.stamp, content)
-                    moves.arrived.append(content)
-        report(moves)
+def compare_files(
+    db: Database, directory: Directory, listing: DirectoryListing, claims: Claims
+) -> DirectoryChanges:
+    changes, unseen = DirectoryChanges(directory), tree.files_in(db, directory.path)
+    for path, entry in listing.photos.items():
+        if entry.is_symlink() and not claims.admit_file_link(path):
+            continue
+        before, info = unseen.pop(path, None), entry.stat()
+        if before == (info.st_size, info.st_mtime_ns, info.st_ctime_ns, info.st_ino, True):
+            continue
+        stamp = stamp_of(info)
+        if before and not info.st_ino and before == (*stamp, before[3], True):
+            continue  # on Windows, each inode would take a call of its own
+        file = FoundFile(path, stamp, inode_of(entry), info.st_nlink > 1)
+        if before is None or _has_changed(db, before, file):
+            changes.changed.append(file)
+        elif before != (*stamp, file.inode, True):
+            changes.unchanged.append(file)
+    for path, (*_, online) in unseen.items():
+        if path not in listing.placeholders and path not in listing.unreachable:
+            changes.removed.add(path)
+        elif online:
+            changes.out_of_reach.append(path)
+    return changes
 
 
-def _record_departures(db: Database, changes: DirectoryChanges, moves: FilesChanged) -> None:
-    tree.set_files_online(db, changes.returned, True)
-    tree.set_files_online(db, changes.out_of_reach, False)
-    for path in changes.removed:
-        moves.left += tree.remove_file(db, path)
-    for directory in changes.removed_directories:
-        moves.left += tree.remove_directory(db, directory)
-
-
-def _recognise(db: Database, file: FoundFile, moves: FilesChanged) -> int | None:
-    """The content of a file that is certainly one read before under another name."""
-    if not file.inode:
-        return None
-    # Inodes are reused, and a burst of equal-sized files can share a coarse mtime.
-    has_precise_time = file.stamp.mtime_ns % 10**7 != 0
-    for path, content, offline in tree.earlier_names(db, file):
-        if has_precise_time or os.path.basename(path) == os.path.basename(file.path):
-            if offline and path != file.path:  # its folder was renamed, or mounted elsewhere
-                moves.left += tree.remove_file(db, path)
-            return content
-    return None
+def _has_changed(db: Database, before: tree.KnownFile, file: FoundFile) -> bool:
+    size, mtime_ns, ctime_ns, inode, _ = before
+    if (size, mtime_ns) != file.stamp[:2] or ctime_ns not in (0, file.stamp.ctime_ns):
+        return True
+    # Some drives number their files anew at each mounting, so only another file's number counts.
+    return inode not in (0, file.inode) and bool(tree.earlier_names(db, file))

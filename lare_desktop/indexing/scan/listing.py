@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from lare_desktop.core.formats import is_photo_name, is_video_name
 from lare_desktop.indexing.scan import drives
+from lare_desktop.indexing.scan.bundles import originals_in_bundle
 from lare_desktop.indexing.scan.exclusions import Exclusions, has_hidden_flag, is_housekeeping
-from lare_desktop.store.records import Stamp
+from lare_desktop.store.records import Stamp, as_int64
 
 _WINDOWS_IN_CLOUD = 0x1000 | 0x40000 | 0x400000  # OFFLINE, RECALL_ON_OPEN, RECALL_ON_DATA_ACCESS
 _MACOS_IN_CLOUD = 0x40000000  # SF_DATALESS
@@ -17,16 +18,17 @@ _ICLOUD_STUB = ".icloud"  # before macOS 14, ".a.jpg.icloud" stands in for "a.jp
 class DirectoryListing:
     photos: dict[str, os.DirEntry[str]] = field(default_factory=dict)  # each with its stat cached
     directories: dict[str, os.DirEntry[str]] = field(default_factory=dict)
+    sidecars: dict[str, os.DirEntry[str]] = field(default_factory=dict)  # by name; among `others`
     placeholders: set[str] = field(default_factory=set)
     unreachable: set[str] = field(default_factory=set)  # such as dangling links
     videos: int = 0
     others: int = 0
-    is_empty: bool = True  # but for hidden files and the like
 
 
 def list_directory(path: str, exclusions: Exclusions) -> DirectoryListing:
     """Call it through `drives.ask`."""
     listing = DirectoryListing()
+    originals = originals_in_bundle(path)
     with os.scandir(path) as entries:
         for entry in entries:
             drives.examining(path)
@@ -34,9 +36,9 @@ def list_directory(path: str, exclusions: Exclusions) -> DirectoryListing:
                 original = entry.name[1:].removesuffix(_ICLOUD_STUB)
                 if entry.name.endswith(_ICLOUD_STUB) and is_photo_name(original):
                     listing.placeholders.add(os.path.join(path, original))
-                    listing.is_empty = False
                 continue
-            listing.is_empty = False
+            if originals is not None and entry.name.lower() not in originals:
+                continue
             if not exclusions.match(entry.path):
                 try:
                     if entry.is_symlink() or entry.is_dir():  # it may lead to another drive
@@ -47,17 +49,8 @@ def list_directory(path: str, exclusions: Exclusions) -> DirectoryListing:
     return listing
 
 
-def is_bare(path: str) -> bool:
-    """True for a folder that is missing, hung, unreadable or empty."""
-
-    def look() -> bool:
-        with os.scandir(path) as entries:
-            return all(is_housekeeping(entry.name) for entry in entries)
-
-    try:
-        return drives.ask(path, look)
-    except OSError:
-        return True
+def is_sidecar_name(name: str) -> bool:
+    return name.lower().endswith((".xmp", ".json"))
 
 
 def is_placeholder(info: os.stat_result) -> bool:
@@ -69,27 +62,15 @@ def is_placeholder(info: os.stat_result) -> bool:
 
 
 def stamp_of(info: os.stat_result) -> Stamp:
-    return Stamp(info.st_size, _as_int64(info.st_mtime_ns))
+    return Stamp(info.st_size, as_int64(info.st_mtime_ns), as_int64(info.st_ctime_ns))
 
 
 def inode_of(entry: os.DirEntry[str]) -> int:
     """0 where the file system gives none."""
     try:
-        return _as_int64(entry.stat().st_ino or entry.inode())
+        return as_int64(entry.stat().st_ino or entry.inode())
     except OSError:
         return 0
-
-
-def identity_of(path: str) -> str | None:
-    """Tells one directory from another at the same path. None if none answers there."""
-    try:
-        return identity_in(drives.ask(path, lambda: os.stat(path)))
-    except OSError:
-        return None
-
-
-def identity_in(info: os.stat_result) -> str:
-    return f"{info.st_dev}:{info.st_ino}"
 
 
 def _sort_entry(entry: os.DirEntry[str], listing: DirectoryListing) -> None:
@@ -107,8 +88,6 @@ def _sort_entry(entry: os.DirEntry[str], listing: DirectoryListing) -> None:
         listing.videos += 1
     else:
         listing.others += 1
-
-
-def _as_int64(number: int) -> int:
-    """Wraps what SQLite cannot hold: a 128-bit file id, or an mtime in the year 1601."""
-    return (number + 2**63) % 2**64 - 2**63
+        if is_sidecar_name(entry.name) and entry.is_file():
+            entry.stat()  # cached, so that nobody else need ask the drive
+            listing.sidecars[entry.name] = entry

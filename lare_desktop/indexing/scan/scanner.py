@@ -2,35 +2,33 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from lare_desktop.core.status import Skipped
 from lare_desktop.indexing.scan import drives
-from lare_desktop.indexing.scan.changes import DirectoryChanges, FilesChanged, record_changes
+from lare_desktop.indexing.scan.changes import DirectoryChanges, FilesChanged, compare_files
 from lare_desktop.indexing.scan.exclusions import Exclusions
+from lare_desktop.indexing.scan.gates import Gates, Swapped
+from lare_desktop.indexing.scan.identity import identity_of, sight, volume_of
 from lare_desktop.indexing.scan.links import Claims, real_path
-from lare_desktop.indexing.scan.listing import (
-    DirectoryListing,
-    identity_in,
-    identity_of,
-    inode_of,
-    is_bare,
-    list_directory,
-    stamp_of,
-)
+from lare_desktop.indexing.scan.listing import DirectoryListing, list_directory
+from lare_desktop.indexing.scan.recording import Recorder
 from lare_desktop.store import failures, folders, tree
 from lare_desktop.store.database import Database, transaction
-from lare_desktop.store.paths import nearest_above
-from lare_desktop.store.records import Directory, FoundFile
+from lare_desktop.store.paths import is_within
+from lare_desktop.store.records import Directory, Identity
 from lare_desktop.store.state import load_settings
 
 log = logging.getLogger(__name__)
 
-_MOST_HUNG_ENTRIES = 3
+_MOST_HUNG_ENTRIES = 3  # each costs the whole patience; with more, the directory itself is blamed
+_MOST_SWAPS = 3  # in one walk; a drive that keeps changing is left to the next scan
 _Children = dict[str, tuple[Directory, str]]  # those that a walk enters, each with its real path
+_Step = tuple[Directory, str, bool]  # a directory, its real path, and whether to see all below it
 
 
 class Scanner:
@@ -42,13 +40,15 @@ class Scanner:
         library: Path,
         report: Callable[[FilesChanged], object] = lambda changed: None,
         wait_while_paused: Callable[[], object] = lambda: None,
+        before_listing: Callable[[Directory], object] = lambda directory: None,
     ) -> None:
         self._db = db
         self._library = library
-        self._report = report
+        self._recorder = Recorder(db, report)
         self._wait_while_paused = wait_while_paused
+        self._before_listing = before_listing
         self._roots: dict[str, Directory] = {}
-        self._drives: list[str] = []
+        self._gates = Gates(db)
         self._claims = Claims(library, ())
         self._exclusions = Exclusions(())
 
@@ -57,23 +57,32 @@ class Scanner:
             folder.path: Directory(folder.path, folder.id)
             for folder in folders.list_folders(self._db)
         }
-        self._drives = tree.drives(self._db)
         self._claims = Claims(self._library, self._roots)
         self._exclusions = Exclusions(load_settings(self._db).exclusions)
         failures.retry(self._db)
+        with self._round():
+            for root in sorted(self._roots.values(), key=self._urgency):
+                self._walk(root, deep=True)
 
-        # Missing folders first, so that their files can be recognised in a folder just added.
-        def urgency(root: Directory) -> tuple[bool, bool]:
-            return not is_bare(root.path), tree.find_directory(self._db, root.path) is not None
+    def scan(self, directories: Iterable[str], *, deep: Iterable[str] = ()) -> None:
+        """Scans everything below the `deep` ones, and the others with what is new below them."""
+        with self._round():
+            for paths, is_deep in ((deep, True), (directories, False)):
+                for path in sorted(set(paths)):  # parents first: they know which names are gone
+                    nearest = self._nearest_known(path)
+                    if nearest and not self._recorder.is_leaving(nearest.path):
+                        self._walk(nearest, deep=is_deep)
 
-        for root in sorted(self._roots.values(), key=urgency):
-            self._walk(root, deep=True)
+    @contextmanager
+    def _round(self) -> Iterator[None]:
+        self._gates = Gates(self._db)
+        yield
+        self._recorder.finish()
 
-    def scan(self, directories: Iterable[str], *, deep: bool = False) -> None:
-        """Scans these directories, and below them what is new or, if `deep`, everything."""
-        for path in sorted(set(directories)):  # parents first: they know which names are gone
-            if nearest := self._nearest_known(path):
-                self._walk(nearest, deep=deep)
+    def _urgency(self, root: Directory) -> int:
+        """Missing folders first, so that their files can be recognised in a folder just added."""
+        known = tree.find_directory(self._db, root.path)
+        return 1 if known is None else 2 if _is_as_last_seen(known) else 0
 
     def _nearest_known(self, path: str) -> Directory | None:
         for step in map(str, (Path(path), *Path(path).parents)):
@@ -83,12 +92,19 @@ class Scanner:
 
     def _walk(self, top: Directory, *, deep: bool) -> None:
         waiting = [(top, real_path(top.path), deep)]
-        rechecked = set()
+        rechecked: set[str] = set()
+        swaps: Counter[str] = Counter()
         while waiting:
             self._wait_while_paused()
             directory, real, deep = waiting.pop()
             try:
                 waiting += reversed(self._visit(directory, real, deep))
+            except Swapped as swapped:  # all that was to be seen behind it is seen from there
+                gate = swapped.gate
+                waiting = [step for step in waiting if not is_within(step[0].path, gate.path)]
+                swaps[gate.path] += 1
+                if swaps[gate.path] <= _MOST_SWAPS:
+                    waiting.append((gate, real_path(gate.path), True))
             except OSError as error:
                 self._set_offline(directory, error.strerror or str(error))
                 # Only the parent can say whether it was deleted, or the whole drive has gone.
@@ -98,31 +114,27 @@ class Scanner:
                     if parent := self._nearest_known(above):
                         waiting.append((parent, real_path(parent.path), False))
 
-    def _visit(
-        self, directory: Directory, real: str, deep: bool
-    ) -> list[tuple[Directory, str, bool]]:
+    def _visit(self, directory: Directory, real: str, deep: bool) -> list[_Step]:
         """Records what has changed in one directory, and returns the ones to visit next."""
         path = directory.path
         found, listing, children = self._look(directory, real)
+        is_gate = found in self._gates
+        self._recorder.reconsider(path, below_too=is_gate and self._gates.admit(found))
         known = tree.find_directory(self._db, path)
-        known_files = tree.files_in(self._db, path)
         known_children = tree.subdirectories(self._db, found)
-        if known and self._is_stand_in(known, found, listing, (*known_files, *known_children)):
-            raise OSError("another directory stands in its place")
 
-        changes = DirectoryChanges(found)
-        self._compare_files(listing, known_files, changes)
+        changes = compare_files(self._db, found, listing, self._claims)
         for child in known_children.values():
-            if child.path in children or child.path in self._roots:
-                continue
-            if child.path in listing.unreachable or _was_unmounted(child):
+            if child.path in listing.unreachable:
                 self._set_offline(child, "its drive is missing")
-            else:
-                changes.removed_directories.append(child)
+            elif child.path not in children and child.path not in self._roots:
+                self._note_departure(child, changes)
         if found != known or changes:
-            record_changes(self._db, changes, self._report)
+            if not is_gate:
+                self._gates.confirm(path)
+            self._recorder.record(changes)
 
-        deep = deep or known is None or known.identity != found.identity
+        deep = deep or known is None or not known.online or known.identity != found.identity
         return [
             (child, real_child, deep)
             for child, real_child in children.values()
@@ -132,68 +144,37 @@ class Scanner:
     def _look(
         self, directory: Directory, real: str
     ) -> tuple[Directory, DirectoryListing, _Children]:
-        """All that a visit asks of the drive."""
+        """All that a visit asks of the drive, unless it has changed."""
         path = directory.path
 
         def look() -> tuple[Directory, DirectoryListing, _Children]:
-            info = os.stat(path)
-            identity, listing = identity_in(info), list_directory(path, self._exclusions)
-            drives.examining(path)
-            if identity != identity_in(os.stat(path)):
-                raise OSError("it changed while it was being read")
-            found = replace(directory, identity=identity, online=True, skipped=_skip(listing))
+            identity, is_mount = sight(path)
+            found = Directory(path, directory.folder_id, directory.kind, Identity(*identity[:2]))
             if found.kind != "link":
-                is_mount = info.st_dev != os.stat(os.path.dirname(path)).st_dev
                 found = replace(found, kind="mount" if is_mount else "plain")
+            if found in self._gates:
+                found = replace(found, identity=identity._replace(volume=volume_of(path)))
+            self._before_listing(found)
+            listing = list_directory(path, self._exclusions)
+            drives.examining(path)
+            if not identity.is_of(os.stat(path)):
+                raise OSError("it changed while it was being read")
+            found = replace(found, skipped=_skip(listing))
             return found, listing, self._children(found, real, listing)
 
-        drive = nearest_above(path, self._drives)
+        drive = self._gates.above(path)
         for _ in range(_MOST_HUNG_ENTRIES):
             with suppress(drives.Hung):  # the next look passes over an entry that hung
                 return drives.ask(path, look, drive)
         return drives.ask(path, look, drive)
 
-    def _is_stand_in(
-        self,
-        known: Directory,
-        found: Directory,
-        listing: DirectoryListing,
-        known_paths: Iterable[str],
-    ) -> bool:
-        """True for a bare mount point, which must not pass for a folder that was emptied."""
-        if found.identity == known.identity:
-            return False
-        if listing.is_empty:
-            suspect = known.kind != "plain" or known.path in self._roots
-        else:  # programs leave stray files in a mount point while its drive is away
-            suspect = (known.kind, found.kind) == ("mount", "plain") and not any(
-                path in listing.photos or path in listing.directories for path in known_paths
-            )
-        return suspect and tree.holds_files(self._db, known)
-
-    def _compare_files(
-        self,
-        listing: DirectoryListing,
-        known: dict[str, tuple[int, int, int]],
-        changes: DirectoryChanges,
-    ) -> None:
-        unseen = dict(known)
-        for path, entry in listing.photos.items():
-            if entry.is_symlink() and not self._claims.admit_file_link(path):
-                continue
-            before, info = unseen.pop(path, None), entry.stat()
-            if before == (info.st_size, info.st_mtime_ns, True):
-                continue
-            stamp = stamp_of(info)
-            if before is None or before[:2] != stamp:
-                changes.changed.append(FoundFile(path, stamp, inode_of(entry)))
-            elif not before[2]:
-                changes.returned.append(path)
-        for path, (_, _, online) in unseen.items():
-            if path not in listing.placeholders and path not in listing.unreachable:
-                changes.removed.append(path)
-            elif online:
-                changes.out_of_reach.append(path)
+    def _note_departure(self, child: Directory, changes: DirectoryChanges) -> None:
+        """A mount point goes with its drive, and may take the directories above it along."""
+        condition = f"{tree.SUBTREE} AND kind = 'mount' ORDER BY path DESC"
+        for mount in tree.directories(self._db, condition, *tree.of(child)):
+            if not drives.ask_or(False, os.path.lexists, mount.path):
+                changes.unmounted.append(mount)
+        changes.removed_directories[child.path] = child
 
     def _children(
         self, parent: Directory, real_parent: str, listing: DirectoryListing
@@ -222,9 +203,5 @@ def _skip(listing: DirectoryListing) -> Skipped:
     return Skipped(listing.videos, others, len(listing.placeholders))
 
 
-def _was_unmounted(known: Directory) -> bool:
-    return known.kind == "mount" and not drives.ask_or(False, os.path.lexists, known.path)
-
-
 def _is_as_last_seen(known: Directory | None) -> bool:
-    return known is not None and known.online and known.identity == identity_of(known.path)
+    return bool(known and known.online and known.identity.agrees_with(identity_of(known.path)))

@@ -63,6 +63,8 @@ class Examiner:
 
     def _file(self, db: Database, read: FileRead, outcome: Outcome) -> None:
         job = outcome.job
+        if read.stamp[:2] != job.stamp[:2]:  # it may be another drive's, which only a scan can tell
+            raise OSError("it has changed since it was found")
         outcome.stamp, outcome.content_hash = read.stamp, read.hash
         content, picture = photos.find_content(db, read.hash) or (None, None)
         if content is None or thumbnails.lacks_thumbnail(db, content):

@@ -47,8 +47,9 @@ def confirm_unchanged(read: FileRead) -> None:
 
 
 def _outlast_clock_tick(stamp: Stamp) -> None:
-    """Waits until any further write would show in the mtime. FAT counts in steps of 2 seconds."""
-    tick = 2.0 if stamp.mtime_ns % 10**9 == 0 else 0.02
-    age = time.time() - stamp.mtime_ns / 1e9
-    if 0 <= age < tick:
-        time.sleep(tick - age)
+    """Waits until any further write would show in its times. FAT counts in steps of 2 seconds."""
+    tick = 2.0 if stamp.ctime_ns % 10**9 == 0 else 0.02  # two of the kernel's longest ticks
+    for time_ns in (stamp.mtime_ns, stamp.ctime_ns):
+        age = time.time() - time_ns / 1e9
+        if 0 <= age < tick:
+            time.sleep(tick - age)

@@ -146,7 +146,7 @@ class Supervisor:
         active = len(self._running) - len(self._stalled)
         if self._suspects:
             return [] if active else self._suspects[:1]
-        drives = tree.drives(db) if self._stalled else []
+        drives = tree.gates(db) if self._stalled else []
         slow = {nearest_above(job.path, drives) or job.path for job in self._stalled}
         room = _JOBS_PER_WORKER * self.workers - active
         return queue.next_jobs(db, room, analysers, self._running, avoiding=slow)

@@ -23,13 +23,13 @@ def test_a_rescan_reads_nothing_and_changes_nothing(rig, indexed):
     assert (rig.reads, rig.loads, rig.progress().changes) == ([], [], before)
 
 
-def test_renamed_files_and_folders_are_not_even_read(rig, photos, indexed):
+def test_a_renamed_folder_is_not_even_read_and_a_renamed_file_is_only_hashed(rig, photos, indexed):
     (photos / "a.jpg").rename(photos / "z.jpg")
     (photos / "trip").rename(photos / "2019")
     run = rig.index()
     assert (run.encoded, run.moved, run.removed, run.unchanged) == (0, 3, 0, 0)
     assert set(rig.searchable()) == {photos / n for n in ("z.jpg", "2019/b.jpg", "2019/c.jpg")}
-    assert rig.reads == []
+    assert (rig.reads, rig.loads) == ([photos / "z.jpg"], [])
 
 
 def test_a_move_to_another_drive_is_hashed_and_loads_no_model(rig, photos, indexed):
@@ -61,21 +61,48 @@ def test_an_inode_size_and_coarse_time_alone_prove_nothing(rig, photos):
     assert rig.index().encoded == 1
 
 
-def test_a_drive_added_under_a_new_path_takes_the_old_ones_place(rig, photos, indexed):
-    remounted = shutil.copytree(photos, photos.with_name("remounted"))  # new inodes, as on exFAT
-    shutil.rmtree(photos)
-    rig.index(remounted)
-    assert [folder.path for folder in rig.library.folders()] == [remounted]
-    assert all(path.exists() and online for path, online in rig.searchable().items())
-    assert (len(rig.searchable()), rig.reads) == (3, [])
-
-
-def test_a_drive_reorganised_elsewhere_is_recognised_file_by_file(rig, photos, indexed):
+@pytest.mark.parametrize("bare", [False, True])
+def test_the_very_same_folder_at_a_new_path_takes_the_old_ones_place(rig, photos, indexed, bare):
     remounted = photos.rename(photos.with_name("remounted"))
     (remounted / "trip").rename(remounted / "2019")
-    assert rig.index(remounted).moved == 3
+    if bare:
+        photos.mkdir()
+    rig.index()
+    assert rig.library.add_folder(remounted) == photos
+    rig.index()
+    assert [(it.path, it.files, it.absent) for it in rig.library.folders()] == [(remounted, 3, ())]
+    assert all(path.exists() and online for path, online in rig.searchable().items())
+    assert rig.reads == []
+
+
+def test_a_folder_that_turns_up_inside_another_is_recognised_file_by_file(rig, photos, indexed):
+    (drive := photos.with_name("drive")).mkdir()
+    photos.rename(drive / "photos")
+    assert rig.index(drive).moved == 3
     assert all(path.exists() for path in rig.searchable())
     assert rig.reads == []
+
+
+@pytest.mark.parametrize("copy", [shutil.copy2, os.link])
+def test_a_backup_never_replaces_the_original(rig, photos, indexed, copy):
+    backup = shutil.copytree(photos, photos.with_name("backup"), copy_function=copy)
+    rig.index()
+    away = photos.rename(photos.with_name("away"))
+    assert rig.library.add_folder(backup) is None
+    assert rig.index().encoded == 0
+    folders = [(it.path, it.online, it.files) for it in rig.library.folders()]
+    assert folders == [(backup, True, 3), (photos, False, 3)]
+    away.rename(photos)
+    rig.index()
+    assert (list(rig.searchable().values()), rig.reads) == ([True] * 6, [])
+
+
+def test_relocating_to_a_copy_reads_nothing(rig, photos, indexed):
+    copy = shutil.copytree(photos, photos.with_name("copy"))
+    rig.library.relocate_folder(photos, copy)
+    rig.index()
+    assert (list(rig.searchable().values()), rig.reads) == ([True] * 3, [])
+    assert rig.library.status().files == 3
 
 
 def test_a_folder_emptied_into_a_new_one_stays_watched(rig, photos, indexed):

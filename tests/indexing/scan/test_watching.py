@@ -1,13 +1,11 @@
-import errno
 import shutil
 import threading
 
 import pytest
-from watchdog import events
 
 from lare_desktop.core.errors import ModelError
 from lare_desktop.indexing import loop, machine
-from lare_desktop.indexing.scan import file_events, scheduler
+from lare_desktop.indexing.scan import scheduler
 from lare_desktop.indexing.work import supervisor
 from tests.indexing.harness import eventually, put
 
@@ -19,13 +17,6 @@ def impatient(monkeypatch):
     monkeypatch.setattr(scheduler, "RESCAN_SECONDS", 3600)
     monkeypatch.setattr(loop, "TICK_SECONDS", 0.02)
     monkeypatch.setattr(loop, "BATTERY_SECONDS", 0)
-
-
-@pytest.fixture
-def observers(monkeypatch):
-    made, observer = [], file_events.Observer
-    monkeypatch.setattr(file_events, "Observer", lambda: made.append(observer()) or made[-1])
-    return made
 
 
 def shows(rig, *paths):
@@ -82,48 +73,6 @@ def test_folders_and_exclusions_can_change_while_watching(rig, photos):
         shows(rig)
 
 
-@pytest.mark.parametrize("trouble", ["watch limit", "no events"])
-def test_rescans_find_what_no_event_reports(rig, photos, monkeypatch, trouble):
-    def refuse(*arguments, **options):
-        raise OSError(errno.ENOSPC, "inotify watch limit reached")
-
-    if trouble == "watch limit":
-        monkeypatch.setattr(file_events.Observer, "start", refuse)
-    else:
-        monkeypatch.setattr(file_events._Handler, "dispatch", lambda self, event: None)
-    monkeypatch.setattr(scheduler, "RESCAN_SECONDS", 0.05)
-    old = put(photos / "deep/old.jpg", 1)
-    with rig.watching(photos):
-        old.unlink()
-        shows(rig, put(photos / "deep/new.jpg", 2))
-
-
-def test_lost_events_lead_to_a_full_scan(rig, photos, monkeypatch, observers):
-    dispatch = file_events._Handler.dispatch
-
-    def lossy(self, event):
-        if isinstance(event, events.EventsLostEvent):
-            dispatch(self, event)
-
-    monkeypatch.setattr(file_events._Handler, "dispatch", lossy)
-    (photos / "deep").mkdir()
-    with rig.watching(photos):
-        new = put(photos / "deep/a.jpg", 1)
-        [emitter] = observers[0].emitters
-        emitter.queue_event(events.EventsLostEvent(str(photos), is_directory=True))
-        shows(rig, new)
-
-
-def test_a_watcher_that_dies_is_replaced_and_nothing_is_missed(rig, photos, observers):
-    (photos / "deep").mkdir()
-    with rig.watching(photos):
-        observers[0].stop()
-        missed = put(photos / "deep/a.jpg", 1)
-        shows(rig, missed)
-        eventually(lambda: len(observers) == 2)
-        shows(rig, missed, put(photos / "deep/b.jpg", 2))
-
-
 def test_a_flood_of_events_becomes_one_full_scan(rig, photos, monkeypatch):
     monkeypatch.setattr(scheduler, "MOST_HINTS", 3)
     with rig.watching(photos):
@@ -137,7 +86,7 @@ def test_pausing_stops_even_a_photo_under_way_and_resuming_finishes(rig, photos)
     with rig.watching(photos, until="indexing") as running:
         rig.library.configure(paused=True)
         eventually(lambda: rig.progress().state == "paused")
-        assert running._pipeline.workers == 0
+        assert running._supervisor.workers == 0
         release.set()
         assert rig.library.status().pending == 4
         rig.library.configure(paused=False)
@@ -168,10 +117,10 @@ def test_an_idle_indexer_lets_its_worker_go_and_starts_another_when_needed(
     first = put(photos / "a.jpg", 1)
     with rig.watching(photos) as running:
         monkeypatch.setattr(supervisor, "IDLE_SECONDS", 0)
-        eventually(lambda: running._pipeline.workers == 0)
+        eventually(lambda: running._supervisor.workers == 0)
         monkeypatch.setattr(supervisor, "IDLE_SECONDS", 20)
         shows(rig, first, put(photos / "b.jpg", 2))
-    assert len(rig.loads) == 2
+    assert rig.loads.count("vectors") == 2
 
 
 def test_without_its_model_the_indexer_scans_and_waits(rig, photos, monkeypatch):
