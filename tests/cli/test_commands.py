@@ -91,7 +91,9 @@ def test_status_counts_files(lare, photos, indexed):
     ]
     assert counts == [4, 3, 0, 1, 0, 0]
     assert status["vector_bytes"] > 0
-    assert status["folders"] == [{"path": str(photos), "online": True, "files": 4}]
+    assert status["folders"] == [
+        {"path": str(photos), "online": True, "files": 4, "watched": True, "absent": []}
+    ]
     assert [failure["path"] for failure in status["failures"]] == [str(photos / "broken.jpg")]
     assert "1 video" in lare("status").stdout
 

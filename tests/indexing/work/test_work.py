@@ -257,6 +257,7 @@ def test_a_file_is_read_only_once_a_later_write_would_change_its_time(photos, mo
     def write_within_the_same_tick(seconds):
         path.write_bytes(b"ok")
         os.utime(path, (1e9, 1e9))
+        patch.setattr(reading.time, "time", lambda: 1e9 + 2)
 
     with monkeypatch.context() as patch:
         patch.setattr(reading.time, "time", lambda: 1e9 + 0.5)
