@@ -124,7 +124,7 @@ def test_folders_can_be_relocated_excluded_and_removed(lare, rig, photos, indexe
     lare("folders", "include", "*.gif")
     lare("folders", "include", "*.gif", status=2)
     assert json.loads(lare("folders", "list", "--json").stdout) == {
-        "folders": [{"path": str(new), "online": True, "files": 4}],
+        "folders": [{"path": str(new), "online": True, "files": 4, "watched": True, "absent": []}],
         "exclusions": ["copy"],
     }
     assert "forgets 2 indexed photos" in lare("folders", "remove", new).stdout
