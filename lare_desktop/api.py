@@ -32,6 +32,7 @@ from lare_desktop.search.query.parsing import Query
 from lare_desktop.store import database, failures, folders, photos, profiles, reports, state, tasks
 
 if TYPE_CHECKING:
+    from lare_desktop.library.albums import Albums
     from lare_desktop.library.examples import Examples
     from lare_desktop.search.engine import Searcher
     from lare_desktop.search.query.suggestions import Suggestion
@@ -184,6 +185,13 @@ class Library:
         from lare_desktop.library.status import library_status
 
         return library_status(self._db, self.folder, self._analysers)
+
+    @property
+    def albums(self) -> "Albums":
+        """Albums, favourites and saved searches."""
+        from lare_desktop.library.albums import Albums
+
+        return Albums(self._db, self.folder)
 
     # Settings and folders
 

@@ -11,7 +11,7 @@ import typer
 from typer.core import TyperGroup
 
 from lare_desktop import __version__
-from lare_desktop.cli import analysers, doctor, folders, indexing, models, reports
+from lare_desktop.cli import albums, analysers, doctor, folders, indexing, models, reports
 from lare_desktop.cli.bench import bench
 from lare_desktop.cli.calibrate import calibrate
 from lare_desktop.cli.dense_set import dense_set
@@ -113,6 +113,7 @@ app.command()(doctor.doctor)
 app.command()(bench)
 app.command("eval")(evaluate)
 app.command("dense-set")(dense_set)
+app.add_typer(albums.app, name="albums")
 app.add_typer(analysers.app, name="analysers")
 app.add_typer(folders.app, name="folders")
 models.app.command()(calibrate)

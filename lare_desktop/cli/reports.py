@@ -57,7 +57,8 @@ def show(
     if as_json:
         taken = tags.taken and tags.taken.isoformat()
         known = {"place": info.place, "regions": info.regions, "online": info.online}
-        print_json({"path": info.path, **vars(tags), "taken": taken, **known, "text": info.text})
+        more = {"text": info.text, "albums": info.albums}
+        print_json({"path": info.path, **vars(tags), "taken": taken, **known, **more})
         return
     position = None if tags.latitude is None else f"{tags.latitude:.5f}, {tags.longitude:.5f}"
     rows = [
@@ -67,6 +68,7 @@ def show(
         ("Camera", tags.camera),
         ("Position", position),
         ("Place", info.place),
+        ("Albums", ", ".join(info.albums)),
         *(("Text", line) for line in (info.text or "").splitlines()),
         *(("Crop", ", ".join(f"{edge:.2f}" for edge in box)) for box in info.regions),
     ]

@@ -1,6 +1,8 @@
 """Log files, kept in the library's folder."""
 
 import logging
+import os
+from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
@@ -25,3 +27,10 @@ def log_to_file(library: Path, name: str) -> logging.Handler:
     logging.getLogger().addHandler(handler)
     logging.getLogger("lare_desktop").setLevel(logging.INFO)
     return handler
+
+
+def erase_logs(library: Path) -> None:
+    """They name files. Emptied and not deleted, since a running program may have one open."""
+    for file in log_folder(library).glob("*"):
+        with suppress(FileNotFoundError):  # rotated meanwhile
+            os.truncate(file, 0)

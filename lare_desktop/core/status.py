@@ -118,6 +118,7 @@ class PhotoInfo:
     picture: int
     regions: tuple[Box, ...]  # the crops that were encoded
     text: str | None = None  # the words that were read in it, line by line
+    albums: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Work that follows indexing: the search cache, the end of a switch, and expiry."""
+"""Work that follows indexing: the search cache, albums, the end of a switch, and expiry."""
 
 import logging
 import math
@@ -8,7 +8,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
+from lare_desktop.core.errors import LareError
 from lare_desktop.store import expiry, profiles, search_cache, tasks
+from lare_desktop.store.albums import following
 from lare_desktop.store.database import Database, GarbledError, change_count, connect
 from lare_desktop.store.profiles import StoredProfile
 from lare_desktop.store.vectors import discard_garbled_vectors
@@ -50,7 +52,8 @@ class Aftercare:
             if expiry.expire_pictures(self._db, expiry.grace_cutoff()):
                 self._wake()
                 return False
-            drop_profiles(self._db, self._library, expiry.grace_cutoff())
+            for profile_id in expiry.expire_profiles(self._db, expiry.grace_cutoff()):
+                search_cache.drop_cache(self._library, profile_id)
             self._expiry_due = time.monotonic() + EXPIRY_SECONDS
         return self._cache_is_current(target)
 
@@ -75,12 +78,11 @@ class Aftercare:
     def _update_cache(self, target: StoredProfile) -> None:
         with closing(connect(self._library)) as db:
             try:
+                following.follow(db, self._library)
+            except (LareError, OSError) as error:  # indexing can go on without them
+                log.warning("The albums are not followed: %s", error)
+            try:
                 search_cache.update_cache(db, self._library, target)
             except GarbledError:
                 log.warning("Garbled vectors, queued again: %d", discard_garbled_vectors(db))
                 tasks.replan(db)
-
-
-def drop_profiles(db: Database, library: Path, cutoff: float) -> None:
-    for profile_id in expiry.expire_profiles(db, cutoff):
-        search_cache.drop_cache(library, profile_id)

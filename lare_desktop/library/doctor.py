@@ -1,30 +1,23 @@
 """Checking everything that indexing and searching depend on, and mending what is derived."""
 
-import importlib
 import shutil
-import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
-from lare_desktop.core.errors import LareError, ModelError
+from lare_desktop.core.errors import LareError
 from lare_desktop.core.status import Check
-from lare_desktop.indexing.aftercare import drop_profiles
-from lare_desktop.library.mending import mend
+from lare_desktop.library.mending import mend, mend_albums
 from lare_desktop.models import install
 from lare_desktop.models.devices import choose_device
-from lare_desktop.store import database, expiry, folders, profiles, schema, search_cache
+from lare_desktop.photos.formats.readers import check_decoders
+from lare_desktop.store import database, folders, profiles, schema, search_cache
+from lare_desktop.store.albums import files as album_files
 from lare_desktop.store.database import Database
 from lare_desktop.store.salvage import salvage
 from lare_desktop.store.state import load_settings
 
 LOW_DISK_BYTES = 200_000_000
-_DECODERS = {
-    "JPEG, PNG and other common formats": "common",
-    "HEIC": "heif",
-    "JPEG XL": "jpeg_xl",
-    "camera RAW": "raw",
-}
 
 
 def examine(library: Path, *, purge: bool = False) -> Iterator[Check]:
@@ -39,17 +32,20 @@ def examine(library: Path, *, purge: bool = False) -> Iterator[Check]:
             yield _check("model", lambda: _model(settings.model))
             yield _check("device", lambda: choose_device(settings.device))
             yield _check("checksums", lambda: _checksums(db, library))
+            yield _check("albums", lambda: _albums(db, library))
             if purge:
                 yield _check("purge", lambda: _purge(db, library))
             yield _check("caches", lambda: _rebuild(db, library))
-    yield _check("decoders", _decoders)
+    yield _check("decoders", check_decoders)
 
 
 def salvage_into(damaged: Path, new: Path) -> None:
     salvage(damaged, new)
-    # A garbled record of a model that is not installed is left to a later `lare doctor`.
-    with database.explained(new), closing(database.connect(new)) as db, suppress(ModelError):
-        mend(db, new)
+    with database.explained(new), closing(database.connect(new)) as db:
+        album_files.copy_all(damaged, new)
+        for step in (mend, mend_albums):
+            with suppress(LareError):  # such as a missing model; a later `lare doctor` says so
+                step(db, new)
 
 
 def _check(subject: str, run: Callable[[], str]) -> Check:
@@ -91,21 +87,20 @@ def _model(model: str) -> str:
     return f"{model} is complete"
 
 
-def _decoders() -> str:
-    for formats, module in _DECODERS.items():
-        try:
-            importlib.import_module(f"lare_desktop.photos.formats.{module}")
-        except ImportError as error:
-            raise LareError(f"No decoder for {formats}: {error}. Reinstall the app.") from error
-    return "; ".join(_DECODERS)
+def _albums(db: Database, library: Path) -> str:
+    with database.explained(library):
+        backup = mend_albums(db, library)
+    if backup:
+        raise LareError(f"The albums could not be read, and are restored from {backup}.")
+    return "whole"
 
 
 def _purge(db: Database, library: Path) -> str:
-    while expiry.expire_pictures(db, time.time()):
-        pass
-    drop_profiles(db, library, time.time())
-    database.empty_log(db)
-    return "deleted photos and former models are forgotten"
+    from lare_desktop.library.purge import purge
+
+    offline = purge(db, library)
+    kept = f"; offline photos ({offline:,}) are kept" if offline else ""
+    return f"deleted photos and former models are forgotten{kept}"
 
 
 def _rebuild(db: Database, library: Path) -> str:

@@ -7,13 +7,14 @@ from pathlib import Path
 from lare_desktop.core.errors import PhotoError
 from lare_desktop.core.status import PhotoInfo
 from lare_desktop.store import reports
+from lare_desktop.store.albums.following import albums_of
 from lare_desktop.store.database import Database
 from lare_desktop.store.text import text_of
 
 
 def photo_at(db: Database, path: Path | str) -> PhotoInfo:
     found = _record_of(db, path)
-    return replace(found, text=text_of(db, found.picture))
+    return replace(found, text=text_of(db, found.picture), albums=albums_of(db, found.picture))
 
 
 def _record_of(db: Database, path: Path | str) -> PhotoInfo:

@@ -19,6 +19,7 @@ Database = apsw.Connection
 DatabaseError = apsw.Error
 
 FILE_NAME = "library.sqlite"
+PURGE_LOCK = "purge.lock"
 BUSY_MILLISECONDS = 60_000  # longer than any write of ours, the upgrade included
 WAL_BYTES = 16 * 2**20  # what the log shrinks back to after a large write
 
@@ -107,7 +108,7 @@ def transaction(db: Database, *, changes_results: bool = True) -> Iterator[None]
             yield
             return
         # Taking the write lock first means that no other writer can overtake what we read.
-        db.execute("BEGIN IMMEDIATE")
+        _begin(db)
         try:
             before = db.total_changes()
             yield
@@ -129,11 +130,6 @@ def snapshot(db: Database) -> Iterator[None]:
 def change_count(db: Database) -> int:
     """Goes up whenever search results may change."""
     return int(value(db, "SELECT generation FROM state"))
-
-
-def empty_log(db: Database) -> None:
-    """Folds the write-ahead log, which may hold copies of deleted rows, into the file."""
-    db.pragma("wal_checkpoint", "TRUNCATE")
 
 
 def column(db: Database, sql: str, *bindings: Any) -> list[Any]:
@@ -219,6 +215,20 @@ def explained(library: Path) -> Iterator[None]:
             if not soundness.is_sound(db):
                 raise damaged(library) from error
         raise
+
+
+def _begin(db: Database) -> None:
+    """Outwaits a purge, which rewrites the whole file and may take minutes."""
+    while True:
+        try:
+            db.execute("BEGIN IMMEDIATE")
+        except apsw.BusyError:
+            from lare_desktop.core.locks import is_held
+
+            if not (db.filename and is_held(Path(db.filename).with_name(PURGE_LOCK))):
+                raise
+        else:
+            return
 
 
 def _insist(db: Database, library: Path, is_sound: Callable[[Database], bool]) -> None:

@@ -43,7 +43,7 @@ def _copy_library(damaged: Path, scratch: Path) -> None:
         if not is_library(old):
             raise LibraryError(
                 f"Nothing can be read of the library in {damaged}. Your photos are unharmed: "
-                "index them into a new library."
+                "index them into a new library. `lare albums load` takes the old albums.json."
             )
         with suppress(*DAMAGE):
             database.stored_version(old, damaged)  # refuses a newer release's

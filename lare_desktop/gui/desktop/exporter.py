@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer, Slot
 
+from lare_desktop.core.copying import export_copy
 from lare_desktop.core.geometry import WHOLE
 from lare_desktop.core.results import Result
 from lare_desktop.gui import display
@@ -57,7 +58,7 @@ class Exporter(ViewModel):
         if crops:
             job = partial(exporting.export_crop, tile.path, (*boxes_of(tile), WHOLE)[0], folder)
         else:
-            job = partial(exporting.export_copy, tile.path, folder)
+            job = partial(export_copy, tile.path, folder)
         exported = partial(self._exported, tile, folder)
         self._process.submit(job, exported, exported)
 

@@ -7,7 +7,7 @@ from lare_desktop.indexing.analysers.base import Analyser
 from lare_desktop.indexing.scan.changes import FilesChanged
 from lare_desktop.indexing.tally import Tally
 from lare_desktop.indexing.work.messages import Outcome
-from lare_desktop.store import failures, photos, tasks
+from lare_desktop.store import failures, photos, purging, tasks
 from lare_desktop.store.database import Database, transaction
 
 log = logging.getLogger(__name__)
@@ -40,10 +40,11 @@ def _record_file(db: Database, outcome: Outcome, changed: FilesChanged) -> int |
     """Records what the file was found to hold, and returns the picture that was analysed."""
     job = outcome.job
     is_current = photos.is_current(db, job, outcome.stamp)
+    if not is_current and (outcome.failure or purging.is_purged_since(db, outcome.started)):
+        return None  # neither the library nor the log may take back what a purge has erased
     if failure := outcome.failure:
         log.info("Failed on %s: %s", job.path, failure.reason)
-        if is_current:
-            failures.fail_file(db, job.file_id, outcome.stamp, failure.reason, final=failure.final)
+        failures.fail_file(db, job.file_id, outcome.stamp, failure.reason, final=failure.final)
         return None
     if outcome.content_hash is None:
         return job.picture_id

@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 from PySide6.QtGui import QAccessible
 
+from lare_desktop.core.copying import export_copy
 from lare_desktop.gui.desktop import handover
-from lare_desktop.gui.processes.jobs.exporting import export_copy
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")

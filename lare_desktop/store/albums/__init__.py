@@ -1,0 +1,1 @@
+"""What the user makes. It cannot be made again, so it is kept apart from the library's file."""
