@@ -8,6 +8,7 @@ from lare_desktop.core.geometry import Box
 
 # Kana and Chinese characters. They are written without spaces, so each counts as a word.
 UNSPACED = "\u3005-\u3007\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_ALL_UNSPACED = re.compile(f"[{UNSPACED}]+")
 _ADDED_SPACE = re.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 _DECIMALS = 4  # finer than a pixel of the largest view that is read
 
@@ -18,6 +19,10 @@ class Word(NamedTuple):
 
 
 Lines = list[list[Word]]  # in reading order
+
+
+def is_unspaced(text: str) -> bool:
+    return bool(_ALL_UNSPACED.fullmatch(text))
 
 
 def packed(lines: Lines) -> bytes:

@@ -19,10 +19,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from lare_desktop.core.text import fold
-from lare_desktop.core.words import UNSPACED, unpacked
+from lare_desktop.core.words import UNSPACED, is_unspaced, unpacked
 
 _PART = re.compile(rf"[{UNSPACED}]|\d+|[^\W\d_{UNSPACED}]+")
-_IS_UNSPACED = re.compile(f"[{UNSPACED}]+").fullmatch
 _LOOK_ALIKES = str.maketrans("0158", "oisb")
 _SHORTEST_MISREAD = 5  # a shorter word is one letter from many others: cake, lake, take, care
 _SHORTEST_PIECE = 4  # of a run: `cat` is inside too many words
@@ -44,7 +43,7 @@ class Term(NamedTuple):
     @property
     def forgives_a_part(self) -> bool:
         """In Chinese and Japanese, a misread letter is a whole part."""
-        return len(self.parts) >= _SHORTEST_MISREAD and all(map(_IS_UNSPACED, self.parts))
+        return len(self.parts) >= _SHORTEST_MISREAD and all(map(is_unspaced, self.parts))
 
 
 @functools.lru_cache(maxsize=4096)
@@ -108,7 +107,7 @@ def _term(parts: tuple[str, ...], before: str, whole: str, after: str) -> Term:
 def _is_spelled(form: str) -> bool:
     """A number with a wrong digit is another number."""
     letters = sum(map(str.isalpha, form))
-    return len(form) <= _LONGEST_WORD and 2 * letters > len(form) and not _IS_UNSPACED(form)
+    return len(form) <= _LONGEST_WORD and 2 * letters > len(form) and not is_unspaced(form)
 
 
 def _with_blank(form: str, replacing: int) -> Iterator[str]:

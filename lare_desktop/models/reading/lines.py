@@ -1,0 +1,126 @@
+"""Where lines of text lie, however they lean, and cutting them out."""
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from lare_desktop.core.arrays import Floats, Pixels
+from lare_desktop.models.reading.networks import GRID, LINE_HEIGHT, Networks
+
+_CORE = 0.2  # the chance from which a pixel belongs to a line; these two are PP-OCRv6's own
+_GROWTH = 1.4  # from a line's core to its edge, in units of the core's area over its perimeter
+_THINNEST = 2  # pixels of a core
+_TALL = 1.5  # a shape this much higher than wide runs down the page; a lone letter does not
+_LONGEST_STRIP = 3200  # pixels: 160 letters or more, and longer lines are squeezed
+_STEP = 8  # pixels of a strip for which the network names one letter
+
+
+class Line(NamedTuple):
+    """A rectangle, in pixels."""
+
+    corner: Floats  # where its reading starts, at the top of the letters
+    along: Floats
+    down: Floats
+    certainty: float
+
+    @property
+    def length(self) -> float:
+        return math.hypot(*self.along)
+
+    @property
+    def height(self) -> float:
+        return math.hypot(*self.down)
+
+    @property
+    def centre(self) -> Floats:
+        return self.corner + (self.along + self.down) / 2
+
+    @property
+    def quarter_turns(self) -> int:
+        """How often the page has to be turned anticlockwise for this to read from left to right."""
+        return round(math.atan2(self.along[1], self.along[0]) / (math.pi / 2)) % 4
+
+    @property
+    def strip_length(self) -> int:
+        steps = math.ceil(LINE_HEIGHT * self.length / self.height / _STEP)
+        return min(steps * _STEP, _LONGEST_STRIP)
+
+    def holds(self, point: Floats) -> bool:
+        offset = point - self.corner
+        return all(0 <= offset @ side <= side @ side for side in (self.along, self.down))
+
+    def upside_down(self) -> "Line":
+        return Line(self.corner + self.along + self.down, -self.along, -self.down, self.certainty)
+
+    def corners(self, start: float = 0, end: float = 1) -> Floats:
+        """Of the part between these fractions of its length."""
+        top = self.corner + np.outer([start, end], self.along)
+        return np.concatenate([top, top + self.down], dtype=np.float32)
+
+
+def find_lines(networks: Networks, pixels: Pixels, area: float, least: float) -> list[Line]:
+    """In a view of about that many pixels. The most certain is first."""
+    size = np.array(pixels.shape[1::-1])
+    seen = np.maximum(np.round(size * math.sqrt(area / size.prod()) / GRID), 1).astype(int) * GRID
+    chances = networks.text_map(_resized(pixels, *seen))
+    cores = (chances > _CORE).astype(np.uint8)
+    lines = []
+    for outline in cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, width, height = cv2.boundingRect(outline)
+        if min(width, height) > _THINNEST:
+            inside = np.zeros((height, width), np.uint8)
+            cv2.fillPoly(inside, [outline], (1,), offset=(-x, -y))
+            certainty = cv2.mean(chances[y : y + height, x : x + width], inside)[0]
+            if certainty >= least:
+                points = ((outline + 0.5) * size / seen).astype(np.float32)
+                lines.append(_around(points, float((size / seen).mean()), certainty))
+    return sorted(lines, key=lambda it: -it.certainty)
+
+
+def cut_out(pixels: Pixels, line: Line) -> Pixels:
+    """Level, and as high as the network wants it."""
+    height = max(round(line.height), LINE_HEIGHT)  # warping cannot shrink without aliasing
+    length = round(line.strip_length * height / LINE_HEIGHT)
+    along, down = line.along / length, line.down / height
+    to_photo = np.column_stack([along, down, line.corner + (along + down) / 2 - 0.5])
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    level = cv2.warpAffine(pixels, to_photo, (length, height), None, flags, cv2.BORDER_REPLICATE)
+    return _resized(np.asarray(level, np.uint8), line.strip_length, LINE_HEIGHT)
+
+
+def in_rows(lines: list[Line]) -> list[list[int]]:
+    """The lines' numbers in reading order, with those that stand side by side in one row."""
+    along = sum((it.along for it in lines if not it.quarter_turns), np.array([1.0, 0.0]))
+    cos, sin = along / math.hypot(*along)  # a scan may lean
+    lefts, tops = np.array([[cos, sin], [-sin, cos]]) @ np.reshape([it.centre for it in lines], (-1, 2)).T
+    rows: list[list[int]] = []
+    for at in np.argsort(tops).tolist():
+        first = rows[-1][0] if rows else at
+        if not rows or tops[at] - tops[first] > min(lines[at].height, lines[first].height) / 2:
+            rows.append([])
+        rows[-1].append(at)
+    return [sorted(row, key=lambda at: lefts[at]) for row in rows]
+
+
+def _around(points: Floats, pixel: float, certainty: float) -> Line:
+    """It reads to the right, or else downwards."""
+    centre, (width, height), degrees = cv2.minAreaRect(points)
+    while degrees > 45:
+        width, height, degrees = height, width, degrees - 90
+    while degrees <= -45:
+        width, height, degrees = height, width, degrees + 90
+    width, height = width + pixel, height + pixel  # an outline runs through its pixels' middles
+    margin = _GROWTH * width * height / (width + height)
+    width, height = width + margin, height + margin
+    if height > _TALL * width:
+        width, height, degrees = height, width, degrees + 90
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    along, down = np.array([[cos * width, sin * width], [-sin * height, cos * height]], np.float32)
+    return Line(np.array(centre, np.float32) - (along + down) / 2, along, down, certainty)
+
+
+def _resized(pixels: Pixels, width: int, height: int) -> Pixels:
+    method = cv2.INTER_AREA if width < pixels.shape[1] else cv2.INTER_LINEAR
+    return np.asarray(cv2.resize(pixels, (int(width), int(height)), interpolation=method), np.uint8)
