@@ -94,7 +94,9 @@ def in_rows(lines: list[Line]) -> list[list[int]]:
     """The lines' numbers in reading order, with those that stand side by side in one row."""
     along = sum((it.along for it in lines if not it.quarter_turns), np.array([1.0, 0.0]))
     cos, sin = along / math.hypot(*along)  # a scan may lean
-    lefts, tops = np.array([[cos, sin], [-sin, cos]]) @ np.reshape([it.centre for it in lines], (-1, 2)).T
+    lefts, tops = (
+        np.array([[cos, sin], [-sin, cos]]) @ np.reshape([it.centre for it in lines], (-1, 2)).T
+    )
     rows: list[list[int]] = []
     for at in np.argsort(tops).tolist():
         first = rows[-1][0] if rows else at

@@ -4,6 +4,7 @@ Only its files are used. Its code downloads what it misses, logs to the terminal
 times as long over a photo that has no text.
 """
 
+import itertools
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -64,7 +65,7 @@ def _pieces(length: int) -> list[tuple[slice, slice]]:
     seams = [length // GRID * it // count * GRID for it in range(count + 1)]
     return [
         (slice(max(start - _MARGIN, 0), end + _MARGIN), slice(min(start, _MARGIN), None))
-        for start, end in zip(seams, seams[1:], strict=False)
+        for start, end in itertools.pairwise(seams)
     ]
 
 
