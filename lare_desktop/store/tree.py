@@ -82,6 +82,14 @@ def files_in(db: Database, directory: str) -> dict[str, KnownFile]:
     return {row[0].decode(*codec): row[1:] for row in rows(db, query, os.fsencode(directory))}
 
 
+def offline_files(db: Database) -> list[tuple[int, str]]:
+    """The id and path of each file in an offline directory."""
+    query = """
+        SELECT files.id, files.path FROM directories
+        CROSS JOIN files ON directory_id = directories.id WHERE NOT directories.online"""
+    return [(file_id, os.fsdecode(path)) for file_id, path in rows(db, query)]
+
+
 def holds_files(db: Database, top: Directory) -> bool:
     return bool(value(db, f"SELECT 1 FROM files WHERE {BELOW} LIMIT 1", *of(top)))
 
@@ -172,10 +180,14 @@ def set_offline(db: Database, top: Directory) -> None:
     db.execute(f"UPDATE directories SET online = 0 WHERE online AND {SUBTREE}", of(top))
 
 
+def remember_file(db: Database, path: str) -> None:
+    """Before another takes its name, since it may turn up under a new one."""
+    _remember(db, *_file_at(path))
+
+
 def remove_file(db: Database, path: str) -> list[int | None]:
     """Returns the contents of the files removed, as the next two do."""
-    names = map(os.fsencode, (path, os.path.dirname(path)))
-    return _remove_files(db, f"path = ? AND {_IN_DIRECTORY}", *names)
+    return _remove_files(db, *_file_at(path))
 
 
 def remove_file_by_id(db: Database, file_id: int) -> list[int | None]:
@@ -188,14 +200,22 @@ def remove_directory(db: Database, top: Directory) -> list[int | None]:
     return contents
 
 
+def _file_at(path: str) -> tuple[str, bytes, bytes]:
+    return f"path = ? AND {_IN_DIRECTORY}", os.fsencode(path), os.fsencode(os.path.dirname(path))
+
+
 def _remove_files(db: Database, condition: str, *bindings: Any) -> list[int | None]:
+    _remember(db, condition, *bindings)
+    return column(db, f"DELETE FROM files WHERE {condition} RETURNING content_id", *bindings)
+
+
+def _remember(db: Database, condition: str, *bindings: Any) -> None:
     db.execute(
         "REPLACE INTO vanished (inode, mtime_ns, size, ctime_ns, path, content_id)"
         f" SELECT inode, mtime_ns, size, {_CTIME_AS_READ}, path, content_id FROM files"
         f" WHERE {condition} AND content_id IS NOT NULL",
         bindings,
     )
-    return column(db, f"DELETE FROM files WHERE {condition} RETURNING content_id", *bindings)
 
 
 def _paths(db: Database, query: str) -> list[str]:

@@ -13,6 +13,7 @@ from lare_desktop.store.records import Directory, FoundFile
 class DirectoryChanges:
     directory: Directory
     changed: list[FoundFile] = field(default_factory=list)  # new ones too
+    replaced: list[str] = field(default_factory=list)  # those of them that are other files now
     unchanged: list[FoundFile] = field(default_factory=list)  # but back in reach, or renumbered
     out_of_reach: list[str] = field(default_factory=list)
     removed: set[str] = field(default_factory=set)
@@ -48,6 +49,8 @@ def compare_files(
         file = FoundFile(path, stamp, inode_of(entry), info.st_nlink > 1)
         if before is None or _has_changed(db, before, file):
             changes.changed.append(file)
+            if before and before[3] != file.inode:
+                changes.replaced.append(path)
         elif before != (*stamp, file.inode, True):
             changes.unchanged.append(file)
     for path, (*_, online) in unseen.items():

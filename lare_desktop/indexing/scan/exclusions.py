@@ -51,6 +51,9 @@ class Exclusions:
         self._names = re.compile("|".join(names)) if names else None
         self._paths = re.compile("|".join(paths)) if paths else None
 
+    def __bool__(self) -> bool:
+        return bool(self._names or self._paths)
+
     def match(self, path: str) -> bool:
         if self._names is None and self._paths is None:
             return False

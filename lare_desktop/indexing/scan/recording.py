@@ -1,10 +1,11 @@
 """Writing what scans found into the library, and recognising files that have only moved."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import PurePath
 
 from lare_desktop.indexing.scan.changes import DirectoryChanges, FilesChanged
+from lare_desktop.indexing.scan.exclusions import Exclusions
 from lare_desktop.indexing.scan.recognition import is_precise, is_very_file
 from lare_desktop.store import folders, photos, shelves, tree
 from lare_desktop.store.database import Database, transaction
@@ -71,9 +72,25 @@ class Recorder:
                 shelves.drop_empty(self._db)
         self._held, self._has_recorded = {}, False
 
+    def remove_excluded(self, exclusions: Exclusions, roots: Collection[str]) -> None:
+        """Of what is offline, which no listing will leave out."""
+        db, moves = self._db, FilesChanged()
+        offline = [it for it in tree.directories(db, "NOT online") if it.path not in roots]
+        directories = [it for it in offline if exclusions.match(it.path)]
+        files = [file_id for file_id, path in tree.offline_files(db) if exclusions.match(path)]
+        if directories or files:
+            with transaction(db):
+                for directory in directories:
+                    moves.left += tree.remove_directory(db, directory)
+                for file_id in files:
+                    moves.left += tree.remove_file_by_id(db, file_id)
+            self._report(moves)
+
     def _record_all_but_arrivals(self, changes: DirectoryChanges, directory_id: int) -> None:
         tree.note_unchanged(self._db, directory_id, changes.unchanged)
         tree.set_out_of_reach(self._db, directory_id, changes.out_of_reach)
+        for path in changes.replaced:
+            tree.remember_file(self._db, path)
         for mount in changes.unmounted:
             shelves.shelve(self._db, mount)
         if changes.removed or changes.removed_directories:

@@ -63,6 +63,8 @@ class Scanner:
         with self._round():
             for root in sorted(self._roots.values(), key=self._urgency):
                 self._walk(root, deep=True)
+        if self._exclusions:
+            self._recorder.remove_excluded(self._exclusions, self._roots)
 
     def scan(self, directories: Iterable[str], *, deep: Iterable[str] = ()) -> None:
         """Scans everything below the `deep` ones, and the others with what is new below them."""

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from lare_desktop.core.errors import UsageError
 from lare_desktop.indexing.scan import drives, listing, scanner, scheduler
 from lare_desktop.store import expiry
 from tests.indexing.harness import eventually, put
@@ -152,6 +153,24 @@ def test_a_hung_mount_is_offline_and_holds_up_no_other(
     assert [rig.searchable()[path] for path in (*indexed, new)] == [bool(inside), 0, 0, 1]
     assert not rig.library.photo(indexed[1]).online
     assert rig.library.folder_work(photos) == 3
+
+
+def test_naming_a_hung_mount_gives_an_error_and_it_can_still_be_removed(rig, photos, indexed, hang):
+    hang(photos, "stat", "lstat", "scandir")
+    for call in (rig.library.add_folder, rig.library.remove_folder, rig.library.photo):
+        with pytest.raises(UsageError, match="does not answer"):
+            call(photos / "trip")
+    rig.library.remove_folder(photos)
+    assert rig.library.folders() == []
+
+
+def test_an_exclusion_applies_to_an_absent_drive_too(rig, photos, indexed):
+    photos.rename(photos.with_name("away"))
+    photos.mkdir()
+    rig.index()
+    for pattern, left in (("day", ["a.jpg", "b.jpg"]), ("a.*", ["b.jpg"])):
+        rig.library.configure(exclusions=[pattern])
+        assert (rig.index().removed, rig.names()) == (1, left)
 
 
 def test_a_mount_can_hang_and_recover_while_watching(rig, photos, indexed, hang, monkeypatch):

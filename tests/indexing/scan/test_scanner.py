@@ -19,6 +19,27 @@ def test_bins_thumbnail_stores_and_hidden_files_are_skipped(rig, photos):
     assert rig.names() == ["kept.jpg"]
 
 
+def test_of_a_photo_apps_bundle_only_the_originals_are_indexed(rig, photos):
+    originals = [
+        "Photos Library.photoslibrary/originals/7/a.jpeg",
+        "Old.aplibrary/Masters/2011/b.jpg",
+        "iPhoto Library/Originals/c.jpg",
+        "Lightroom Library.lrlibrary/1f3a/originals/2020/d.jpg",
+        "Trips/resources/derivatives/e.jpg",
+    ]
+    previews = [
+        "Photos Library.photoslibrary/resources/derivatives/masters/7/a_4_5005_c.jpeg",
+        "Old.aplibrary/Previews/2011/b.jpg",
+        "iPhoto Library/Data/c.jpg",
+        "Lightroom Library.lrlibrary/1f3a/proxies/d.dng",
+        "Catalog Smart Previews.lrdata/7/a.dng",
+    ]
+    for name in originals + previews:
+        put(photos / name, 1)
+    assert rig.index(photos, quick=True).failed == 0
+    assert set(rig.searchable()) == {photos / name for name in originals}
+
+
 def test_the_library_is_skipped_inside_a_watched_folder(rig, photos):
     put(rig.library.folder / "cache/crop.jpg", 1)
     put(photos / "a.jpg", 2)
