@@ -1,7 +1,6 @@
 """Writing what every kind of model leaves in its prepared folder."""
 
 import hashlib
-import warnings
 from pathlib import Path
 
 import torch
@@ -19,14 +18,13 @@ def weights_id(weights: dict[str, Tensor]) -> str:
 
 
 def write_onnx(network: nn.Module, sample: Tensor, file: Path, varying_axes: list[int]) -> None:
-    with warnings.catch_warnings(action="ignore"):  # the tracer remarks on every fixed shape
-        torch.onnx.export(
-            network.eval(),
-            (sample,),
-            file,
-            dynamo=False,
-            opset_version=20,
-            custom_opsets={"com.microsoft": 1},
-            input_names=["input"],
-            dynamic_axes={"input": {axis: f"axis{axis}" for axis in varying_axes}},
-        )
+    torch.onnx.export(
+        network.eval(),
+        (sample,),
+        file,
+        opset_version=20,
+        input_names=["input"],
+        dynamic_shapes=[dict.fromkeys(varying_axes, torch.export.Dim.DYNAMIC)],
+        external_data=False,
+        verbose=False,
+    )

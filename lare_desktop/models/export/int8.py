@@ -57,31 +57,28 @@ def _weight_scale(weight: Tensor) -> Tensor:
     return largest.clamp_min(1e-9) / 127
 
 
-class _Int8Product(torch.autograd.Function):
-    @staticmethod
-    def forward(_: Any, tokens: Tensor, weight: Tensor, scale: Tensor, bias: Tensor) -> Tensor:
-        return tokens.new_ones(*tokens.shape[:-1], weight.shape[1])  # tracing needs only a shape
-
-    @staticmethod
-    def symbolic(graph: Any, tokens: Any, weight: Any, scale: Any, bias: Any) -> Any:
-        zero = graph.op("Constant", value_t=torch.tensor(0, dtype=torch.int8))
-        node = graph.op("com.microsoft::DynamicQuantizeMatMul", tokens, weight, scale, zero, bias)
-        return node.setType(tokens.type().with_sizes([None, None, weight.type().sizes()[1]]))
-
-
 class _Int8Linear(nn.Module):
     weight: Tensor
+    scale: Tensor
+    zero: Tensor
+    bias: Tensor
 
     def __init__(self, weight: Tensor, bias: Tensor) -> None:
         super().__init__()
-        self.scale = _weight_scale(weight)
+        self.register_buffer("scale", _weight_scale(weight))
         rounded = (weight / self.scale[:, None]).round().to(torch.int8)
         self.register_buffer("weight", rounded.T.contiguous())
-        self.bias = bias.detach()
+        self.register_buffer("zero", torch.tensor(0, dtype=torch.int8))
+        self.register_buffer("bias", bias.detach())
 
-    def product(self, tokens: Tensor, bias: Tensor) -> Tensor:
-        result: Tensor = _Int8Product.apply(tokens, self.weight, self.scale, bias)
-        return result
+    def product(self, tokens: Tensor, bias: Tensor | None) -> Tensor:
+        return torch.onnx.ops.symbolic(
+            "com.microsoft::DynamicQuantizeMatMul",
+            [tokens, self.weight, self.scale, self.zero, bias],
+            dtype=tokens.dtype,
+            shape=(*tokens.shape[:-1], self.weight.shape[1]),
+            version=1,
+        )
 
     def forward(self, tokens: Tensor) -> Tensor:
         return self.product(tokens, self.bias)
@@ -92,4 +89,4 @@ class _TokenScaled(_Int8Linear):
 
     def forward(self, tokens: Tensor) -> Tensor:
         peak = tokens.amax(-1, keepdim=True).clamp_min(_SMALLEST_TOKEN_PEAK)
-        return self.product(tokens * (1 / peak), torch.zeros_like(self.bias)) * peak + self.bias
+        return self.product(tokens * (1 / peak), None) * peak + self.bias

@@ -35,6 +35,9 @@ def export_text(model: Any, weights: Path, facts: prepared.Facts, folder: Path) 
     padded = torch.nn.functional.pad(ids[0], (0, facts.context - ids[0].shape[1]))
     insist_on_same(reference, model.encode_text(padded), "text")
     quantise(network, lambda: [network(sample) for sample in tuning])
-    write_onnx(network, tuning[0], folder / prepared.TEXT_FILE, varying_axes=[1])
+    sample, varying_axes = checked, []
+    if facts.pad_token is None:  # torch.export would take a length of 1 for a fixed one
+        sample, varying_axes = checked.new_zeros(1, 2, checked.shape[2]), [1]
+    write_onnx(network, sample, folder / prepared.TEXT_FILE, varying_axes)
     vector: Floats = reference[0].numpy()
     return vector
