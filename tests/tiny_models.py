@@ -37,13 +37,12 @@ TINY_SIGLIP = {
         "tokenizer_kwargs": {"clean": "canonicalize"},
     },
 }
-_OWL_TOWER = {
-    "hidden_size": 32, "intermediate_size": 128, "num_attention_heads": 2, "num_hidden_layers": 2,
-}  # fmt: skip
+_OWL_TOWER = {"intermediate_size": 64, "num_attention_heads": 2}
 TINY_OWLVIT = {
-    "projection_dim": 32,
-    "vision_config": _OWL_TOWER | {"image_size": 96, "patch_size": 8},
-    "text_config": _OWL_TOWER | {"vocab_size": _VOCABULARY, "max_position_embeddings": 16},
+    "projection_dim": 512,  # as in the real one, so that what is shipped for it fits
+    "vision_config": _OWL_TOWER
+    | {"hidden_size": 32, "num_hidden_layers": 2, "image_size": 96, "patch_size": 8},
+    "text_config": _OWL_TOWER | {"hidden_size": 512, "num_hidden_layers": 1, "vocab_size": 518},
 }
 
 

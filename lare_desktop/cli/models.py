@@ -61,8 +61,9 @@ def download(
     ] = None,
 ) -> None:
     """Download a model. A download that was cut off resumes."""
-    model = model or open_library(ctx).settings().model
-    ensure_installed(model)
+    settings = open_library(ctx).settings()
+    model = model or settings.model
+    ensure_installed(model, settings.analysers_off)
     say(f"{model} is installed.")
 
 
@@ -128,7 +129,7 @@ def choose(library: "Library", **choices: str | None) -> None:
     model, method = changes.get("model", before.model), changes.get("method", before.method)
     if (model, method) != (before.model, before.method):
         _announce_switch(library, model, method)
-    ensure_installed(model)
+    ensure_installed(model, before.analysers_off)
     if changes:
         library.configure(**changes)
 
@@ -144,7 +145,7 @@ def _announce_switch(library: "Library", model: str, method: str) -> None:
     )
 
 
-def ensure_installed(model: str) -> None:
+def ensure_installed(model: str, analysers_off: tuple[str, ...] = ()) -> None:
     """Downloads a missing model, with a progress bar. A user's first brings the detector along."""
     from lare_desktop.models.catalogue import DETECTOR, find_installable, list_installable
     from lare_desktop.models.install import is_installed
@@ -152,22 +153,16 @@ def ensure_installed(model: str) -> None:
     spec = find_installable(model)
     if is_installed(model):
         return
-    is_first = spec is not DETECTOR and not any(is_installed(it.id) for it in list_installable())
-    also = f", and the detector {_with_size(DETECTOR)}" if is_first else ""
+    is_first = not any(is_installed(it.id) for it in list_installable())
+    with_detector = is_first and spec is not DETECTOR and "objects" not in analysers_off
+    also = f", and the detector {_with_size(DETECTOR)}" if with_detector else ""
     tell(f"Installing {_with_size(spec)}{also}.")
     _install(spec)
-    if is_first:
+    if with_detector:
         try:
             _install(DETECTOR)
         except ModelError as error:
             tell(f"Going on without the detector. {error}")
-
-
-def ensure_detector() -> None:
-    """Downloads the detector if it is missing, saying its size first."""
-    from lare_desktop.models.catalogue import DETECTOR
-
-    ensure_installed(DETECTOR.id)
 
 
 def _with_size(model: "ModelSpec") -> str:

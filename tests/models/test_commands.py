@@ -5,8 +5,10 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from lare_desktop.api import Library
 from lare_desktop.cli.main import app
 from lare_desktop.core.errors import ModelError
+from lare_desktop.core.settings import Settings
 from lare_desktop.models import install
 from lare_desktop.models.catalogue import DETECTOR, list_models
 
@@ -35,6 +37,12 @@ def test_a_later_model_does_not(lare, installed):
     installed.append("clip-b32")
     lare("models", "download")
     assert installed == ["clip-b32", "siglip2-b16"]
+
+
+def test_nor_does_a_first_one_while_objects_are_off(lare, installed, monkeypatch):
+    monkeypatch.setattr(Library, "settings", lambda _: Settings(analysers_off=("objects",)))
+    lare("models", "download")
+    assert installed == ["siglip2-b16"]
 
 
 def test_a_detector_that_cannot_be_had_stops_nothing(lare, installed, monkeypatch):

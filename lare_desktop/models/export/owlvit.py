@@ -93,6 +93,7 @@ def _open_clip_settings(config: dict[str, Any]) -> dict[str, Any]:
             "layers": vision["num_hidden_layers"],
             "width": vision["hidden_size"],
             "head_width": vision["hidden_size"] // vision["num_attention_heads"],
+            "mlp_ratio": vision["intermediate_size"] / vision["hidden_size"],
         },
         "text_cfg": {
             "context_length": text["max_position_embeddings"],
@@ -100,6 +101,7 @@ def _open_clip_settings(config: dict[str, Any]) -> dict[str, Any]:
             "layers": text["num_hidden_layers"],
             "width": text["hidden_size"],
             "heads": text["num_attention_heads"],
+            "mlp_ratio": text["intermediate_size"] / text["hidden_size"],
         },
     }
 

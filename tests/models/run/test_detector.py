@@ -49,6 +49,12 @@ def test_boxes_and_logits_equal_transformers(tiny_detector):
     assert np.allclose(fast, theirs.logits[0, :, 0], atol=0.1)
 
 
+def test_texts_of_the_least_and_the_most_tokens_are_encoded(tiny_detector, tiny_model):
+    for model in DETECTOR, find_model(tiny_model):
+        for text in "", TEXTS[-1]:
+            assert np.linalg.norm(text_tower(model).encode(text)) == pytest.approx(1, abs=1e-4)
+
+
 def test_it_is_missing_for_a_test_that_does_not_ask_for_it():
     assert not install.is_installed(DETECTOR.id)
     with pytest.raises(ModelError, match="lare models download owlvit-b32"):
