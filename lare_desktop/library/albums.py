@@ -73,17 +73,18 @@ class Albums:
 
     def export(self, name: str, folder: Path | str) -> dict[Path, str]:
         """Copies its files, never over another. Returns those left out, each with the reason."""
-        album = self[name]
+        with self._editing() as document:
+            items = document.albums[_existing(name, document)]
+            located = {locate(self._db, it) for it in items}
         Path(folder).mkdir(parents=True, exist_ok=True)
-        left_out = dict.fromkeys(album.missing, "it is not in the library")
-        for path in album.files:
+        left_out = {}
+        for item, picture, online in sorted(located, key=lambda it: it.item.path):
+            path = Path(item.path)
+            if not online:  # another photo may have its path
+                left_out[path] = "it is offline" if picture else "it is not in the library"
+                continue
             try:
-                with database.explained(self._library):
-                    is_online = photo_at(self._db, path).online
-                if is_online:
-                    export_copy(path, Path(folder))
-                else:  # another drive's file may have its path
-                    left_out[path] = "it is offline"
+                export_copy(path, Path(folder))
             except OSError as error:
                 left_out[path] = error.strerror or str(error)
         return left_out

@@ -79,7 +79,7 @@ def _without_deleted(db: Database, document: Document) -> Document:
 
 def _is_deleted(db: Database, path: str) -> bool:
     """Of an album's photo that no file of the library shows. In doubt, it is not."""
-    if purging.has_file(db, path):  # another photo has its name
+    if purging.has_online_file(db, path):  # another photo has its name
         return not awaits_reading(db, path)
     for above in map(str, Path(path).parents):
         if directory := tree.find_directory(db, above):

@@ -21,11 +21,11 @@ def files_in_doubt(db: Database) -> list[Job]:
     """Those that may no longer hold what the library says, or may be a vanished one, moved."""
     gone = rows(db, "SELECT size, path FROM vanished")
     sizes, names = {size for size, _ in gone}, {os.path.basename(path) for _, path in gone}
-    unread = "SELECT id, path, size, mtime_ns, content_id FROM files WHERE unread AND online"
+    unread = "SELECT id, path, content_id, size, mtime_ns, ctime_ns FROM files"
     return [
-        Job(file, os.fsdecode(path), Stamp(size, mtime_ns), content, None, ())
-        for file, path, size, mtime_ns, content in rows(db, unread)
-        if content is not None or size in sizes or os.path.basename(path) in names
+        Job(file, os.fsdecode(path), Stamp(*stamp), content, None, ())
+        for file, path, content, *stamp in rows(db, f"{unread} WHERE unread AND online")
+        if content is not None or stamp[0] in sizes or os.path.basename(path) in names
     ]
 
 
@@ -33,8 +33,8 @@ def count_offline(db: Database) -> int:
     return int(value(db, "SELECT count(*) FROM files WHERE NOT online"))
 
 
-def has_file(db: Database, path: str) -> bool:
-    return bool(value(db, "SELECT 1 FROM files WHERE path = ?", os.fsencode(path)))
+def has_online_file(db: Database, path: str) -> bool:
+    return bool(value(db, "SELECT 1 FROM files WHERE path = ? AND online", os.fsencode(path)))
 
 
 def is_purged_since(db: Database, started: float) -> bool:

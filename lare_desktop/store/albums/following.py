@@ -11,7 +11,7 @@ from lare_desktop.store.albums.document import Document, Item
 from lare_desktop.store.database import Database, column, rows, snapshot, transaction, value
 
 _FILES = """
-    SELECT files.picture_id, path, lower(hex(hash)), lower(hex(pixel_hash)), taken
+    SELECT files.picture_id, path, files.online, lower(hex(hash)), lower(hex(pixel_hash)), taken
     FROM files CROSS JOIN contents ON contents.id = content_id
     CROSS JOIN pictures ON pictures.id = files.picture_id"""
 _PICTURE = """coalesce(
@@ -23,6 +23,7 @@ _PICTURE = """coalesce(
 class Located(NamedTuple):
     item: Item  # as it is now
     picture: int | None  # None if no file shows it
+    online: bool = False
 
 
 def locate(db: Database, item: Item) -> Located:
@@ -37,7 +38,9 @@ def locate(db: Database, item: Item) -> Located:
         return _located(same[0], len(same))
     if awaits_reading(db, item.path):  # it is too soon to tell
         return Located(item, same[0][0] if same else None)
-    for there in rows(db, f"{_FILES} WHERE path = ? ORDER BY files.online DESC", anchors[0]):
+    # An offline file at its path may be another drive's, unless the path is all that is known.
+    at_path = f"{_FILES} WHERE path = ? AND (files.online OR ?) ORDER BY files.online DESC"
+    for there in rows(db, at_path, anchors[0], item.pixel_hash is None):
         if _is_edited(item, len(same), taken=there[-1]):
             copies = value(db, "SELECT count(*) FROM files WHERE picture_id = ?", there[0])
             return _located(there, copies)
@@ -111,6 +114,7 @@ def _mirror(db: Database, members: set[tuple[str, int]]) -> None:
             )
 
 
-def _located(row: tuple[int, bytes, str, str, int | None], copies: int) -> Located:
-    picture, path, content_hash, pixel_hash, taken = row
-    return Located(Item(os.fsdecode(path), content_hash, pixel_hash, copies, taken), picture)
+def _located(row: tuple[int, bytes, int, str, str, int | None], copies: int) -> Located:
+    picture, path, online, content_hash, pixel_hash, taken = row
+    item = Item(os.fsdecode(path), content_hash, pixel_hash, copies, taken)
+    return Located(item, picture, bool(online))
