@@ -31,6 +31,7 @@ from lare_desktop.gui.processes.serving import library_call
 from lare_desktop.gui.search.closer_look import CloserLook
 from lare_desktop.gui.search.filter_panel import FilterPanel
 from lare_desktop.gui.search.search_box import SearchBox
+from lare_desktop.gui.settings.detector import Detector
 from lare_desktop.gui.settings.folders import Folders
 from lare_desktop.gui.settings.indexing_status import IndexingStatus
 from lare_desktop.gui.settings.library_settings import LibrarySettings
@@ -72,7 +73,8 @@ class Window(QObject):
         self.settings = settings = LibrarySettings(processes.library)
         self.folders = Folders(processes.library, drives, settings, notices)
         self.models = Models(processes.library, settings, self.download, notices)
-        self.welcome = Welcome(drives, settings, self.folders, self.models)
+        self.detector = Detector(settings, self.download)
+        self.welcome = Welcome(drives, settings, self.folders, self.models, self.detector)
         self.program = Program(library, notices)
         self.tray = Tray(settings)
 

@@ -62,10 +62,21 @@ FocusScope {
         height: 56
     }
 
+    Loader {
+        id: offer
+
+        anchors.top: header.bottom
+        anchors.left: header.left
+        anchors.right: header.right
+        active: App.gallery.kind === "results" && !App.detector.installed && App.detector.waiting > 0 && App.download.state === "idle" && !App.preferences.detector_declined
+        source: "settings/DetectorOffer.qml"
+    }
+
     PhotoGrid {
         id: grid
 
-        anchors.top: header.bottom
+        anchors.top: offer.active ? offer.bottom : header.bottom
+        anchors.topMargin: offer.active ? 10 : 0
         anchors.bottom: parent.bottom
         anchors.left: parent.left
         anchors.right: filters.left

@@ -1,6 +1,8 @@
 """The models and the method: getting them, and switching."""
 
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Slot
 
@@ -11,7 +13,7 @@ from lare_desktop.gui.processes.job_process import JobProcess
 from lare_desktop.gui.processes.jobs.status import Overview
 from lare_desktop.gui.processes.serving import library_call
 from lare_desktop.gui.settings.library_settings import LibrarySettings
-from lare_desktop.gui.settings.model_download import ModelDownload
+from lare_desktop.gui.settings.model_download import ModelDownload, Wanted
 from lare_desktop.gui.view_model import Record, ViewModel, shown
 
 
@@ -33,6 +35,7 @@ class Models(ViewModel):
         super().__init__()
         self._process, self._settings = process, settings
         self._download, self._notices = download, notices
+        self.download_bytes = 0
         settings.loaded.connect(self._show)
 
     @Slot(str, str)
@@ -52,7 +55,7 @@ class Models(ViewModel):
                     self.tr("Download {} and index again?").format(about["size"]),
                     text,
                     self.tr("Download and switch"),
-                    partial(self._download.start, model, switch),
+                    partial(self._install, model, switch),
                 )
 
         if (model, method) != (self.model, self.method):
@@ -60,14 +63,17 @@ class Models(ViewModel):
 
     @Slot()
     def download(self) -> None:
-        self._download.start(self.model, self._settings.announce_change)
+        self._install(self.model, self._settings.announce_change)
 
     @Slot()
     def choose_folder(self) -> None:
         dialogs.choose_folder(
             self.tr("Choose the folder that holds {}").format(self.model),
-            partial(self._download.start, self.model, self._settings.announce_change),
+            partial(self._install, self.model, self._settings.announce_change),
         )
+
+    def _install(self, model: str, then: Callable[[], object], folder: Path | None = None) -> None:
+        self._download.start(Wanted(model, self.tr("the model"), then, folder))
 
     @Slot(object)
     def _show(self, overview: Overview) -> None:
@@ -78,5 +84,6 @@ class Models(ViewModel):
         for choice in self.choices:
             if choice["id"] == overview.settings.model:
                 self.size, self.installed = choice["size"], choice["installed"]
+                self.download_bytes = choice["download_bytes"]
         self.model, self.method = overview.settings.model, overview.settings.method
         self.switching = overview.status.switching_to is not None

@@ -11,7 +11,15 @@ from PySide6.QtWidgets import QApplication
 from lare_desktop.gui.view_model import Record, ViewModel, shown
 
 TILE_SIZES = (110, 150, 190, 240, 310, 410, 600)  # each step is a column or more at 1,280 px
-_REMEMBERED = ("theme", "tile_size", "crops_only", "details_open", "recent", "geometry")
+_REMEMBERED = (
+    "theme",
+    "tile_size",
+    "crops_only",
+    "details_open",
+    "detector_declined",
+    "recent",
+    "geometry",
+)
 _RECENT_SEARCHES = 8  # their list fits the smallest window
 _SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
 
@@ -24,6 +32,7 @@ class Preferences(ViewModel):
     tile_sizes = shown(list(TILE_SIZES))
     crops_only = shown(False)
     details_open = shown(False)
+    detector_declined = shown(False)
     recent = shown(list[str]())
     geometry = shown(Record())  # x, y, width, height, maximized
 

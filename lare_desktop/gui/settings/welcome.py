@@ -1,4 +1,4 @@
-"""The first run: choosing folders, then getting the model."""
+"""The first run: choosing folders, then getting the model and the detector."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -10,6 +10,7 @@ from lare_desktop.gui import display
 from lare_desktop.gui.desktop import dialogs, handover
 from lare_desktop.gui.processes.drives import Drives
 from lare_desktop.gui.processes.jobs.folders import folders_among
+from lare_desktop.gui.settings.detector import Detector
 from lare_desktop.gui.settings.folders import Folders
 from lare_desktop.gui.settings.library_settings import LibrarySettings
 from lare_desktop.gui.settings.models import Models
@@ -20,13 +21,21 @@ class Welcome(ViewModel):
     needed = shown(False)
     folders = shown(list[Record]())  # {name, path, chosen}: not yet in the library
     can_start = shown(False)
+    with_detector = shown(False)
+    download_size = shown("")  # of all that starting would fetch; empty if that is nothing
 
     def __init__(
-        self, drives: Drives, settings: LibrarySettings, folders: Folders, models: Models
+        self,
+        drives: Drives,
+        settings: LibrarySettings,
+        folders: Folders,
+        models: Models,
+        detector: Detector,
     ) -> None:
         super().__init__()
         self._drives, self._settings = drives, settings
-        self._folders, self._models = folders, models
+        self._folders, self._models, self._detector = folders, models, detector
+        self._wants_detector: bool | None = None  # until the user says
         self._offered: dict[Path, bool] | None = None
         settings.loaded.connect(self._update)
 
@@ -45,14 +54,22 @@ class Welcome(ViewModel):
             self._offered[path] = not self._offered[path]
             self._update()
 
+    @Slot()
+    def toggle_detector(self) -> None:
+        self._wants_detector = not self.with_detector
+        self._update()
+
     @Slot(bool)
     def start(self, model_from_folder: bool = False) -> None:
         self._folders.add([path for path, chosen in (self._offered or {}).items() if chosen])
         self._offered = {}
         if model_from_folder:
             self._models.choose_folder()
-        elif not self._models.installed:
-            self._models.download()
+        else:
+            if not self._models.installed:
+                self._models.download()
+            if self.with_detector:
+                self._detector.download()
         self._update()
 
     @Slot()
@@ -67,3 +84,13 @@ class Welcome(ViewModel):
             for path, chosen in (self._offered or {}).items()
         ]
         self.can_start = has_folders or any(each["chosen"] for each in self.folders)
+        self._state_download()
+
+    def _state_download(self) -> None:
+        """The detector comes with a first model. Whoever has one already has to ask for it."""
+        models, detector = self._models, self._detector
+        wanted = not models.installed if self._wants_detector is None else self._wants_detector
+        self.with_detector = wanted and not detector.installed
+        size = 0 if models.installed else models.download_bytes
+        size += detector.download_bytes if self.with_detector else 0
+        self.download_size = display.data_size(size) if size else ""

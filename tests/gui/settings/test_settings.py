@@ -53,6 +53,7 @@ def test_the_model_is_downloaded_only_when_asked_with_cancel_and_retry(
     monkeypatch.setattr(install, "install", download)
     monkeypatch.setenv("LARE_MODELS", str(tmp_path / "no models"))
     user = start(tmp_path / "library", new_photo(tmp_path / "photos" / "a.jpg", 1).parent)
+    user.click("Object detector")
     user.sees("Download 1.5 GB and start")
     assert not attempts
     user.click(user.find("start"))

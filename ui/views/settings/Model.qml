@@ -7,14 +7,15 @@ import "../../components"
 ScrollColumn {
     topPadding: 4
 
-    Note {
-        text: App.models.switching ? qsTr("A new index is being built. The old one answers searches until it is ready.") : qsTr("Another method or model means indexing again. LARE first says how long that will take.")
-    }
     DownloadCard {}
+    DetectorCard {}
 
     Heading {
-        Layout.topMargin: 6
+        Layout.topMargin: 14
         text: qsTr("Method")
+    }
+    Note {
+        text: App.models.switching ? qsTr("A new index is being built. The old one answers searches until it is ready.") : qsTr("Another method or model means indexing again. LARE first says how long that will take.")
     }
     Card {
         component Method: Choice {

@@ -9,8 +9,8 @@ Button {
 
     readonly property string phase: App.indexing.state
     readonly property bool downloading: App.download.state === "running"
-    readonly property bool stuck: ["error", "restarting", "needs_model"].includes(phase)
-    readonly property bool turning: downloading || App.indexing.working
+    readonly property bool stuck: ["error", "restarting", "needs_model"].includes(phase) || App.download.state === "failed"
+    readonly property bool turning: downloading || (App.indexing.working && !stuck)
 
     signal sheetWanted(string page)
 
@@ -23,7 +23,7 @@ Button {
     objectName: "statusButton"
     flat: true
     text: {
-        if (downloading)
+        if (downloading || App.download.state === "failed")
             return App.download.headline;
         if (phase === "idle" && App.settings.failed)
             return qsTr("%1 unreadable").arg(Theme.number(App.settings.failed));

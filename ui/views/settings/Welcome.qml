@@ -79,6 +79,26 @@ Rectangle {
                 onClicked: App.welcome.choose_folder()
             }
         }
+        Card {
+            visible: !welcome.fetching && !(App.models.installed && App.detector.installed)
+
+            Choice {
+                enabled: false
+                visible: !App.models.installed
+                text: qsTr("Search model")
+                note: qsTr("Understands your words and your photos")
+                aside: App.models.size
+                on: true
+            }
+            Choice {
+                visible: !App.detector.installed
+                text: qsTr("Object detector")
+                note: qsTr("Finds more small things, and boxes them closely")
+                aside: App.detector.size
+                on: App.welcome.with_detector
+                onClicked: App.welcome.toggle_detector()
+            }
+        }
         Button {
             id: start
 
@@ -92,14 +112,14 @@ Rectangle {
             focus: true
             primary: true
             font.pixelSize: Theme.body + 1
-            text: App.models.installed ? qsTr("Start") : qsTr("Download %1 and start").arg(App.models.size)
+            text: App.welcome.download_size ? qsTr("Download %1 and start").arg(App.welcome.download_size) : qsTr("Start")
             onClicked: App.welcome.start(false)
         }
         DownloadCard {}
         Note {
             Layout.topMargin: 4
             horizontalAlignment: Text.AlignHCenter
-            text: App.models.installed ? qsTr("Your photos never leave this computer, and are never changed.") : qsTr("The search model is downloaded once; after that LARE works offline. Your photos never leave this computer, and are never changed.")
+            text: !App.welcome.download_size ? qsTr("Your photos never leave this computer, and are never changed.") : qsTr("After this download, LARE works offline. Your photos never leave this computer, and are never changed.")
         }
         Button {
             Layout.alignment: Qt.AlignHCenter

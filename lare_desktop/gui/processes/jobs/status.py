@@ -9,7 +9,7 @@ from lare_desktop.gui.processes.serving import library, until_exit
 
 if TYPE_CHECKING:
     from lare_desktop.core.settings import Settings
-    from lare_desktop.core.status import Progress, Status
+    from lare_desktop.core.status import AnalyserStatus, Progress, Status
     from lare_desktop.indexing.client import Indexer
 
 MOST_FAILURES = 1000  # more than anyone reads, and few enough to send at every change
@@ -31,6 +31,8 @@ class Overview:
     status: Status
     settings: Settings
     models: list[Model]
+    detector: Model
+    objects: AnalyserStatus | None  # the analyser that runs the detector
 
 
 def start_indexer() -> None:
@@ -46,13 +48,14 @@ def progress() -> tuple[Progress, bool]:
 
 
 def overview() -> Overview:
-    from lare_desktop.models.catalogue import list_models
+    from lare_desktop.models.catalogue import DETECTOR, list_models
     from lare_desktop.models.install import is_installed
 
     status = library().status()
-    models = [
+    detector, *models = (
         Model(spec.id, spec.title, spec.download_bytes, spec.multilingual, is_installed(spec.id))
-        for spec in list_models()
-    ]
+        for spec in (DETECTOR, *list_models())
+    )
+    objects = next((it for it in library().analysers() if it.model == detector.id), None)
     status = replace(status, failures=status.failures[:MOST_FAILURES])
-    return Overview(status, library().settings(), models)
+    return Overview(status, library().settings(), models, detector, objects)
