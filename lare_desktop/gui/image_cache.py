@@ -5,7 +5,6 @@ Qt never frees a data URL that it has loaded.
 """
 
 import os
-import uuid
 from collections import OrderedDict
 from collections.abc import Hashable
 from contextlib import suppress
@@ -22,7 +21,7 @@ def save_copy(folder: Path, data: bytes, suffix: str = "") -> Path:
     """Makes the folder again after a purge, but never the library that holds it."""
     for needed in (folder.parent, folder):
         needed.mkdir(mode=0o700, exist_ok=True)
-    file = folder / f"{uuid.uuid4().hex}{suffix}"  # Qt remembers images by name
+    file = folder / f"{os.urandom(8).hex()}{suffix}"  # Qt remembers images by name
     file.write_bytes(data)
     return file
 

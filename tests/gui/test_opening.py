@@ -33,6 +33,7 @@ def test_an_upgrade_shows_its_progress_while_several_processes_wait(start, tmp_p
         assert opening.upgraded == -1
     user.until(lambda: any(it["name"] == "photos" for it in user.window.folders.watched))
     assert not user.items("upgrade")
+    assert user.find("searchField").hasActiveFocus()
     assert 0 < fractions[0] <= fractions[-1] <= 1
 
 

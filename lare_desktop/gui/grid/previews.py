@@ -16,6 +16,7 @@ from lare_desktop.gui.view_model import ViewModel
 
 _BATCH = 24  # about a screenful, whose files are written within one frame
 _SETTLE_MILLISECONDS = 300  # tiles that leave sooner, in scrolling or typing, are not decoded
+_TOPIC = "tile"
 
 
 class Rendering(NamedTuple):
@@ -38,7 +39,8 @@ class Previews(ViewModel):
         self._processes = processes
         self.thumbnails = ImageCache(copies)
         self.renderings = ImageCache(copies)
-        self._fetching = self._rendering = False
+        self._fetching = self._held = False
+        self._rendering: Rendering | None = None  # the one under way
         self._wanted: Sequence[Rendering] = ()
         self._waiting: list[Rendering] = []
         self._settled = self.timer(_SETTLE_MILLISECONDS, self._render_next)
@@ -56,6 +58,11 @@ class Previews(ViewModel):
             self._wanted, self._waiting = renderings, list(renderings)
             self._settled.start()
 
+    def hold(self, held: bool) -> None:
+        """The viewer's photo never waits for a tile's, whose drive may hang."""
+        self._held, self._waiting = held, list(self._wanted)
+        self._render_next()
+
     def with_thumbnail(self, picture: int, use: Callable[[str], object]) -> None:
         def keep(found: dict[int, bytes | None]) -> None:
             use(self.thumbnails.put(picture, found[picture]))
@@ -72,20 +79,22 @@ class Previews(ViewModel):
         self.arrived.emit()
 
     def _render_next(self) -> None:
-        if self._rendering or self._settled.isActive():
+        if self._held or self._rendering not in self._wanted:
+            self._processes.originals.cancel(_TOPIC)
+            self._rendering = None
+        if self._held or self._rendering or self._settled.isActive():
             return
         self._waiting = [each for each in self._waiting if each.key not in self.renderings]
         if self._waiting:
-            self._rendering = True
-            wanted = self._waiting.pop(0)
+            self._rendering = wanted = self._waiting.pop(0)
             keep = partial(self._keep_rendering, wanted)
             # A file that cannot be read keeps its thumbnail; the viewer gives the reason.
             self._processes.originals.submit(
-                partial(originals.render, *wanted), keep, lambda _: keep(None)
+                partial(originals.render, *wanted), keep, lambda _: keep(None), _TOPIC
             )
 
     def _keep_rendering(self, rendering: Rendering, jpeg: bytes | None) -> None:
-        self._rendering = False
+        self._rendering = None
         self.renderings.put(rendering.key, jpeg)
         self.arrived.emit()
         self._render_next()

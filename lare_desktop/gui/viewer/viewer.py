@@ -76,6 +76,7 @@ class Viewer(ViewModel):
         self.open, self._tile = False, None
         self._clear()
         self._browser.hold(False)
+        self._previews.hold(False)
 
     @Slot(str)
     def step(self, direction: str) -> None:
@@ -125,6 +126,7 @@ class Viewer(ViewModel):
         self._clear()
         self._tile = tile
         self._browser.hold(True)
+        self._previews.hold(True)
         self._search.remember()
         self.name, self.caption = display.file_name(tile.path), display.when(tile.date)
         self.size, self.files = QSizeF(tile.width, tile.height), len(tile.files)

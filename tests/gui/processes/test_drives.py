@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from lare_desktop.api import Library
 from lare_desktop.gui.processes import drives
 
 HANGING_DRIVE = """
@@ -48,3 +49,23 @@ def test_only_the_drive_that_hangs_has_to_wait(start, album_library, new_photo, 
 
     hanging.unlink()
     assert {cell.name for cell in user.tiles(32)[:2]} == {"near.jpg", "far.jpg"}
+
+
+def test_the_viewer_does_not_wait_for_a_tile_on_a_drive_that_hangs(
+    start, empty_library, new_photo, tmp_path, request
+):
+    with Library(empty_library) as library:
+        library.add_folder(new_photo(tmp_path / "hung mount" / "far.jpg", 1).parent)
+        library.add_folder(
+            new_photo(tmp_path / "local" / "near.jpg", 2, "2020:01:01 10:00:00").parent
+        )
+        library.index(quick=True)
+        library.configure(paused=True)
+    request.getfixturevalue("hanging")
+    user = start(empty_library)
+    user.window.preferences.set_tile_size(600)  # so large that tiles are drawn from the originals
+    user.until(lambda: user.window.processes.originals._child)
+    user.press("Down", "End", "Return")
+    user.until(lambda: user.window.viewer.overview)
+    assert user.window.viewer.name == "near.jpg"
+    assert not user.window.previews.renderings._entries
