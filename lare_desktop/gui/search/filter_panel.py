@@ -51,6 +51,8 @@ class FilterPanel(ViewModel):
             "type": {"title": self.tr("File type"), "capitals": True},
             "folder": {"title": self.tr("Folder"), "hint": self.tr("A folder’s name")},
             "name": {"title": self.tr("File name"), "hint": self.tr("Any part of it")},
+            "text": {"title": self.tr("Text"), "hint": self.tr("Words seen in the photo")},
+            "album": {"title": self.tr("Album"), "hint": self.tr("An album’s name")},
         }
         return {
             "kind": kind.name,

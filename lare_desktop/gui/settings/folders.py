@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Slot
 
+from lare_desktop.core.status import AbsentDrive
 from lare_desktop.gui import display
 from lare_desktop.gui.desktop import dialogs
 from lare_desktop.gui.notices import Notices
@@ -20,7 +21,7 @@ _MOST_NAMED = 8  # lines that a question can hold in the smallest window
 
 
 class Folders(ViewModel):
-    watched = shown(list[Record]())  # {name, path, online, photos}
+    watched = shown(list[Record]())  # {name, path, online, photos, rescanned, absent}
     adding = shown(False)  # some are on their way into `watched`
 
     def __init__(
@@ -38,8 +39,8 @@ class Folders(ViewModel):
             if path not in self._coming:  # asking a hung drive twice would hold up two processes
                 self._coming.add(path)
                 self.adding = True
-                ended = partial(self._added, path)
-                self._drives.submit(path, library_call("add_folder", path), ended, ended)
+                added, refused = partial(self._added, path), partial(self._refused, path)
+                self._drives.submit(path, library_call("add_folder", path), added, refused)
 
     def confirm(self, paths: Sequence[Path]) -> None:
         self._notices.ask(
@@ -70,6 +71,15 @@ class Folders(ViewModel):
         self._process.submit(library_call("folder_work", path), confirm)
 
     @Slot(int)
+    def forget_drive(self, number: int) -> None:
+        self._notices.ask(
+            self.tr("Forget this drive?"),
+            self.tr("Its photos leave the library. Your files stay as they are."),
+            self.tr("Forget"),
+            partial(self._settings.change, library_call("forget_drive", number)),
+        )
+
+    @Slot(int)
     def relocate(self, index: int) -> None:
         old = self._paths[index]
 
@@ -79,11 +89,21 @@ class Folders(ViewModel):
 
         dialogs.choose_folder(self.tr("Where is “{}” now?").format(display.file_name(old)), move_to)
 
-    def _added(self, path: Path, problem: str | None) -> None:
+    def _added(self, path: Path, moved_from: Path | None) -> None:
+        if moved_from:
+            message = self.tr("This is {} in a new place, so its photos need no indexing.")
+            self._notices.tell(message.format(display.short_path(moved_from)))
         self._coming.discard(path)
-        if problem:
-            self._notices.warn(problem)
         self._settings.announce_change()
+
+    def _refused(self, path: Path, problem: str) -> None:
+        self._notices.warn(problem)
+        self._added(path, None)
+
+    def _describe(self, drive: AbsentDrive) -> Record:
+        text = self.tr("A drive that is away holds {}, such as {}")
+        photos, example = display.photo_count(drive.files), display.short_path(drive.example)
+        return {"number": drive.number, "text": text.format(photos, example)}
 
     @Slot(object)
     def _show(self, overview: Overview) -> None:
@@ -95,6 +115,9 @@ class Folders(ViewModel):
                 "path": display.short_path(folder.path),
                 "online": folder.online,
                 "photos": display.photo_count(folder.files),
+                "rescanned": folder.online and not folder.watched,
+                # One that holds all of the folder's photos is the folder itself, shown as offline.
+                "absent": [self._describe(it) for it in folder.absent if it.files < folder.files],
             }
             for folder in folders
         ]

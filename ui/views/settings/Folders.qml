@@ -16,45 +16,7 @@ ScrollColumn {
         Repeater {
             model: App.folders.watched.length
 
-            RowLayout {
-                id: row
-
-                required property int index
-                readonly property var folder: App.folders.watched[index] ?? {
-                    name: "",
-                    path: "",
-                    online: true,
-                    photos: ""
-                }
-
-                Layout.margins: 8
-                Layout.leftMargin: 12
-                spacing: 12
-
-                Icon {
-                    name: row.folder.online ? "folder" : "offline"
-                    color: Theme.muted
-                }
-                Titled {
-                    title: row.folder.name
-                    note: [row.folder.online ? "" : qsTr("Offline"), row.folder.photos, row.folder.path].filter(Boolean).join("  ·  ")
-                }
-                Button {
-                    implicitHeight: 30
-                    visible: !row.folder.online
-                    text: qsTr("Locate…")
-                    onClicked: App.folders.relocate(row.index)
-                }
-                IconButton {
-                    objectName: "removeFolder"
-                    implicitHeight: 30
-                    text: qsTr("Remove this folder")
-                    glyph: "close"
-                    glyphSize: 17
-                    Accessible.name: qsTr("Remove %1").arg(row.folder.name)
-                    onClicked: App.folders.remove(row.index)
-                }
-            }
+            FolderRow {}
         }
     }
     Button {
