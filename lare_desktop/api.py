@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from lare_desktop.library.albums import Albums
     from lare_desktop.library.examples import Examples
     from lare_desktop.search.engine import Searcher
+    from lare_desktop.search.query.completions import Completion
     from lare_desktop.search.query.suggestions import Suggestion
 
 _P = ParamSpec("_P")
@@ -135,6 +136,16 @@ class Library:
         self, picture: int, query: str | Query, like: Example | None = None
     ) -> Floats | None:
         return self._searcher.heat_map(picture, query, like)
+
+    @_explained
+    def understand(self, text: str) -> Query:
+        """The query as `search` reads it, with what it made of any plain words."""
+        return self._searcher.reader.understand(text)
+
+    @_explained
+    def completions(self, text: str) -> "list[Completion]":
+        """What a half-typed filter at the end of the text may become."""
+        return self._searcher.reader.completions(text)
 
     @_explained
     def suggestions(self, query: str | Query) -> "list[Suggestion]":

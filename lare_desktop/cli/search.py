@@ -17,6 +17,7 @@ from lare_desktop.core.geometry import Box
 if TYPE_CHECKING:
     from lare_desktop.api import Library
     from lare_desktop.core.results import Result
+    from lare_desktop.search.query.parsing import Query
 
 
 def search(
@@ -54,6 +55,8 @@ def search(
     null: Annotated[bool, typer.Option("-0", help="End each path with NUL, for xargs -0.")] = False,
 ) -> None:
     """Find photos by words, by filters or by an example."""
+    from lare_desktop.search.query.parsing import unparse
+
     for is_wrong, complaint in (
         (as_json and paths, "Choose one of --json and --paths."),
         (null and not paths, "-0 goes with --paths."),
@@ -68,7 +71,8 @@ def search(
     region = None if box is None else _parse_box(box)
     library = open_library(ctx)
     example = library.encode_example(like, region) if like else None
-    for query in queries:
+    for text in queries:
+        query = library.understand(text)
         found: Iterator[Result] = library.search(
             query,
             like=example,
@@ -79,13 +83,16 @@ def search(
         )
         results = list(itertools.islice(found, offset, offset + limit if limit else None))
         if as_json:
-            print_json({"query": query, "results": [_as_json(it) for it in results]})
+            listed = [_as_json(it) for it in results]
+            print_json({"query": text, "understood": unparse(query), "results": listed})
         elif paths:
+            _tell_reading(query)
             ending = b"\0" if null else b"\n"
             sys.stdout.buffer.writelines(os.fsencode(it.path) + ending for it in results)
         else:
             if batch:
-                say(f"# {query}")
+                say(f"# {text}")
+            _tell_reading(query)
             _print_for_people(library, query, results)
 
 
@@ -130,9 +137,19 @@ def _as_json(result: "Result") -> dict[str, object]:
     }
 
 
-def _print_for_people(library: "Library", query: str, results: "list[Result]") -> None:
+def _tell_reading(query: "Query") -> None:
+    from lare_desktop.search.query.filters.file_type import is_video
+    from lare_desktop.search.query.parsing import unparse
+
+    if query.readings:
+        tell(f"Understood as: {unparse(query)}  (words in quotes are taken as they are)")
+    if any(it.kind == "type" and is_video(it.value) and not it.negated for it in query.filters):
+        tell("Videos are not indexed, so none can be found.")
+
+
+def _print_for_people(library: "Library", query: "Query", results: "list[Result]") -> None:
     if results:
-        print_table([("Score", "Date", "Where", "Notes", "Photo"), *map(_as_row, results)])
+        print_table([("Score", "Date", "Why", "Where", "Notes", "Photo"), *map(_as_row, results)])
     elif not len(library.timeline().files):
         tell("The library is empty. `lare index FOLDER` adds photos.")
     elif not len(library.timeline(query).files):
@@ -153,6 +170,7 @@ def _as_row(result: "Result") -> tuple[object, ...]:
     return (
         f"{result.score:.2f}",
         result.date.date(),
+        ", ".join(result.why),
         "whole scene" if result.scene else where,
         ", ".join(note for note, applies in notes.items() if applies),
         result.path,

@@ -34,3 +34,18 @@ class Facet(NamedTuple):
     value: str
     join: str = ""
     order: str = "count DESC, value"
+    table: str = "files JOIN contents ON contents.id = content_id"
+    files: str = "count(*)"
+
+    @staticmethod
+    def of_counts(query: str) -> "Facet":
+        """For values that are counted sooner without the join, as rows of `label` and `files`."""
+        return Facet("label", table=f"({query})", files="sum(files)")
+
+    @property
+    def sql(self) -> str:
+        """Each value, with its number of files."""
+        return (
+            f"SELECT {self.value} AS value, {self.files} AS count FROM {self.table} {self.join}"
+            f" WHERE value IS NOT NULL GROUP BY value ORDER BY {self.order}"
+        )

@@ -13,7 +13,7 @@ import numpy as np
 
 from lare_desktop.core.arrays import Floats, Ids
 from lare_desktop.core.clock import from_seconds
-from lare_desktop.core.filters import Condition, Facet
+from lare_desktop.core.filters import Condition
 from lare_desktop.store.database import Database, column, one, rows
 from lare_desktop.store.profiles import StoredProfile
 from lare_desktop.store.schema import witnesses
@@ -166,14 +166,4 @@ def read_many(db: Database, stored: StoredProfile, pictures: Iterable[int]) -> S
         np.array([row[3] for row in found], np.int64),
         wholes.reshape(len(found), stored.profile.dimensions),
         [row[1] for row in found],
-    )
-
-
-def counts(db: Database, facet: Facet) -> list[tuple[str, int]]:
-    """Each value, with its number of files."""
-    return rows(
-        db,
-        f"SELECT {facet.value} AS value, count(*) AS count FROM files"
-        f" JOIN contents ON contents.id = content_id {facet.join}"
-        f" WHERE value IS NOT NULL GROUP BY value ORDER BY {facet.order}",
     )

@@ -103,3 +103,14 @@ def test_calibrating_writes_a_file_that_can_be_shipped(lare, tiny_model, sample_
     (file,) = tmp_path.glob(f"{tiny_model}-*.npz")
     tail = Calibration.from_bytes(file.read_bytes()).tails["gated name"]
     assert tail.sure > tail.median
+
+
+def test_the_reading_of_plain_words_is_shown(lare):
+    (answer,) = answers(lare("search", "umbrella without people in july 2019", "--json"))
+    assert (answer["understood"], answer["results"]) == ("umbrella -people taken:2019-07", [])
+    told = lare("search", "photos of \x1b[2Jcats without dogs", "--all")
+    assert told.stderr.startswith("Understood as: \\x1b[2Jcats -dogs ")
+    assert told.stdout.split()[2] == "Why"
+    assert "looks" in told.stdout
+    assert "Understood" not in lare("search", 'cats "without dogs"').stderr
+    assert "Videos are not indexed" in lare("search", "videos of dogs").stderr

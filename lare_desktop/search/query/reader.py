@@ -1,30 +1,37 @@
 """Reading queries with one library's own names in mind."""
 
 from collections import defaultdict
+from functools import lru_cache, partial
 
 from lare_desktop.core.filters import Condition
 from lare_desktop.core.results import Facets
-from lare_desktop.search.query.filters.base import FilterKind, Filters, Known
-from lare_desktop.search.query.parsing import Query, parse
+from lare_desktop.search.query.completions import Completion, complete
+from lare_desktop.search.query.filters.base import Filters
+from lare_desktop.search.query.filters.known import Knowledge, Known
+from lare_desktop.search.query.parsing import Query
 from lare_desktop.search.query.suggestions import Suggestion, suggest
-from lare_desktop.store import search_reads
-from lare_desktop.store.database import Database, change_count, column
+from lare_desktop.search.query.understanding import understand
+from lare_desktop.store.database import Database, change_count, rows
+
+_ANSWERS_KEPT = 256  # several keystrokes' worth: each asks about the same words again
 
 
 class QueryReader:
     def __init__(self, db: Database, kinds: Filters) -> None:
         self._db, self._kinds = db, kinds
-        self._known: dict[str, tuple[int, Known]] = {}
+        self._known: tuple[int, Knowledge] | None = None
 
     def understand(self, query: str | Query) -> Query:
-        return parse(query, self._kinds) if isinstance(query, str) else query
+        if isinstance(query, Query):
+            return query
+        return understand(query, self._kinds, self._knowledge())
 
     def condition(self, query: Query) -> Condition:
         """What a file must meet to pass the query's filters."""
-        kinds = {kind.name: kind for kind in self._kinds}
+        kinds, knowledge = {kind.name: kind for kind in self._kinds}, self._knowledge()
         alternatives: dict[object, list[Condition]] = defaultdict(list)
         for each in query.filters:
-            condition = kinds[each.kind].condition(each.value, self._values(kinds[each.kind]))
+            condition = kinds[each.kind].condition(each.value, knowledge(kinds[each.kind]))
             if each.negated:  # a photo with no camera is not from that camera
                 alternatives[each].append(condition._replace(sql=f"({condition.sql}) IS NOT TRUE"))
             else:
@@ -33,17 +40,18 @@ class QueryReader:
         return Condition.joined("AND", [Condition(), *required])
 
     def suggestions(self, query: str | Query) -> list[Suggestion]:
-        return suggest(self.understand(query), {kind: self._values(kind) for kind in self._kinds})
+        return suggest(self.understand(query), self._kinds, self._knowledge())
+
+    def completions(self, text: str) -> list[Completion]:
+        return complete(text, self._kinds, self._knowledge())
 
     def facets(self) -> Facets:
-        facets = {kind.name: kind.facet for kind in self._kinds if kind.facet}
-        return Facets({name: search_reads.counts(self._db, it) for name, it in facets.items()})
+        return Facets({it.name: rows(self._db, it.facet.sql) for it in self._kinds if it.facet})
 
-    def _values(self, kind: FilterKind) -> Known:
-        """Read again only once the library has changed."""
-        if kind.known is None:
-            return ()
+    def _knowledge(self) -> Knowledge:
+        """Whatever it reads is kept until the library changes."""
         changes = change_count(self._db)
-        if self._known.get(kind.name, (None,))[0] != changes:
-            self._known[kind.name] = changes, frozenset(column(self._db, kind.known))
-        return self._known[kind.name][1]
+        if self._known is None or self._known[0] != changes:
+            ask = lru_cache(_ANSWERS_KEPT)(partial(rows, self._db))
+            self._known = changes, {it: Known(it.known, ask) for it in self._kinds}.__getitem__
+        return self._known[1]

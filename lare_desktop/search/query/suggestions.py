@@ -1,15 +1,15 @@
-"""The filters that plain words seem to mean. They are only offered: turkey may be a bird."""
+"""The filters that plain words may mean. They are only offered: turkey may be a bird."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from lare_desktop.core.filters import Filter
-from lare_desktop.search.query.filters.base import FilterKind, Known
-from lare_desktop.search.query.parsing import Query, unparse
+from lare_desktop.search.query.filters.base import QUOTE, QUOTES, Filters
+from lare_desktop.search.query.filters.known import Knowledge
+from lare_desktop.search.query.parsing import Parts, Query, Term, terms_of, unparse
+from lare_desktop.search.query.plain.sentence import PUNCTUATION
+from lare_desktop.search.query.understanding import MOST_WORDS
 
-_WORDS_READ = 40  # a longer query is a description, and this runs at every keystroke
 _LONGEST_PHRASE = 5  # words, as in `1 June .. July 2019` or the longest names of places
-_PUNCTUATION = ",.;!?()\"'“”„«»"
 _LEAD_INS = ("in", "at", "near", "from", "on", "during", "with")
 
 
@@ -20,19 +20,15 @@ class Suggestion:
     query: str  # the whole query, with the filter in their place
 
 
-def suggest(query: Query, kinds: Mapping[FilterKind, Known]) -> list[Suggestion]:
-    """In the order of the words. Each kind comes with the library's own values."""
-    words = query.words.split()
+def suggest(query: Query, kinds: Filters, knowledge: Knowledge) -> list[Suggestion]:
+    """In the order of the words. Those in quotes are meant as they are."""
+    terms = terms_of(query)
     suggestions: dict[Filter, Suggestion] = {}
     start = 0
-    while start < min(len(words), _WORDS_READ):
+    while start < min(len(terms), MOST_WORDS):
         # The longest phrase wins, so that `new york` does not also offer York.
-        for end in range(min(start + _LONGEST_PHRASE, len(words)), start, -1):
-            phrase = " ".join(words[start:end]).strip(_PUNCTUATION + " ")
-            meanings = [
-                Filter(kind.name, phrase) for kind in kinds if kind.is_meant_by(phrase, kinds[kind])
-            ]
-            if meanings:
+        for end in range(min(start + _LONGEST_PHRASE, len(terms)), start, -1):
+            if meanings := _meanings(terms[start:end], kinds, knowledge):
                 break
         for meaning in meanings:
             if meaning not in query.filters:
@@ -41,10 +37,17 @@ def suggest(query: Query, kinds: Mapping[FilterKind, Known]) -> list[Suggestion]
     return list(suggestions.values())
 
 
+def _meanings(terms: list[Term], kinds: Filters, knowledge: Knowledge) -> list[Filter]:
+    phrase = " ".join(it.text for it in terms).strip(f"{PUNCTUATION}{QUOTES}' ")
+    if not phrase or QUOTE.search(phrase) or any(it.is_phrase for it in terms):
+        return []
+    return [Filter(it.name, phrase) for it in kinds if it.is_meant_by(phrase, knowledge(it))]
+
+
 def _applied(query: Query, meaning: Filter, start: int, end: int) -> Suggestion:
-    words = query.words.split()
-    if start and words[start - 1].lower() in _LEAD_INS:  # `beach in kyoto` leaves `beach`
+    terms = terms_of(query)
+    if start and terms[start - 1].text.lower() in _LEAD_INS:  # `beach in kyoto` leaves `beach`
         start -= 1
-    rest = " ".join(words[:start] + words[end:])
-    applied = replace(query, words=rest, filters=(*query.filters, meaning))
-    return Suggestion(meaning, " ".join(words[start:end]), unparse(applied))
+    rest = Parts(terms[:start] + terms[end:], [*query.negatives], [*query.filters, meaning])
+    words = " ".join(it.text for it in terms[start:end])
+    return Suggestion(meaning, words, unparse(rest.query()))

@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from lare_desktop.core.errors import UsageError
-from lare_desktop.search.query.dates import date_range
+from lare_desktop.search.query.dates.periods import spans
 
 JUNE = ("2019-06-01", "2019-07-01")
 ONE_DAY = ("2019-06-21", "2019-06-22")
@@ -29,13 +29,13 @@ ONE_DAY = ("2019-06-21", "2019-06-22")
     ],
 )
 def test_periods(text, expected):
-    assert date_range(text) == tuple(day and datetime.fromisoformat(day) for day in expected)
+    assert spans(text) == [tuple(day and datetime.fromisoformat(day) for day in expected)]
 
 
 @pytest.mark.parametrize("unit", ["week", "month", "year"])
 def test_periods_before_now(unit):
-    start, end = date_range(f"last {unit}")
-    assert start < end == date_range(f"This {unit}")[0] <= datetime.now()
+    ((start, end),) = spans(f"last {unit}")
+    assert start < end == spans(f"This {unit}")[0][0] <= datetime.now()
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,8 @@ def test_periods_before_now(unit):
     [
         ("01/02/2019", "ambiguous.*2019-01-02 or 2019-02-01"),
         ("1/2/19", "ambiguous.*four digits"),
-        ("June", "ambiguous.*year"),
+        ("June 2", "ambiguous.*year"),
+        ("June..", "ambiguous.*year"),
         ("2019-13", "impossible.*no month 13"),
         ("2019-02-29", "impossible.*February 2019 has 28 days"),
         ("31/31/2019", "impossible.*no month 31"),
@@ -58,4 +59,4 @@ def test_periods_before_now(unit):
 )
 def test_a_bad_date_names_its_cause(text, cause):
     with pytest.raises(UsageError, match=cause):
-        date_range(text)
+        spans(text)

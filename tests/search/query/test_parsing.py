@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from lare_desktop.core.errors import UsageError
 from lare_desktop.core.filters import Filter
-from lare_desktop.search.query.dates import date_range
+from lare_desktop.search.query.dates.periods import spans
 from lare_desktop.search.query.parsing import MOST_FILTERS, Query, parse, unparse
 
 
@@ -21,7 +21,7 @@ def test_words_filters_and_negatives_mix_freely():
 
 @pytest.mark.parametrize(
     "text",
-    ["", "t-shirt", "--", "- a", "10:30", "-5 degrees", '"a b', 'a "b" c', '-"a', "place:", "x:y"],
+    ["", "t-shirt", "--", "- a", "10:30", "-5 degrees", '"a b', '-"a', "place:", "x:y"],
 )
 def test_anything_else_is_plain_text(text):
     assert parse(text) == Query(text)
@@ -50,7 +50,7 @@ def test_a_windows_path_is_one_value():
 def test_a_date_needs_no_quotes(text, value, words):
     query = parse(text)
     (taken,) = query.filters
-    assert (taken.value, query.words, date_range(value)[0]) == (value, words, datetime(2019, 6, 1))
+    assert (taken.value, query.words, spans(value)[0][0]) == (value, words, datetime(2019, 6, 1))
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_a_date_needs_no_quotes(text, value, words):
     [
         ("dog taken:01/02/2019 beach", "'01/02/2019' is ambiguous"),
         ("taken:30 February 2019 beach", "'30 February 2019' is impossible"),
-        ("taken:June beach", "'June' is ambiguous"),
+        ("taken:June 31 beach", "'June 31' is ambiguous"),
         ("type:mp4", "'mp4' is not a photo type: use jpeg, png.*raw"),
     ],
 )

@@ -2,23 +2,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lare_desktop.search.query.filters import FILTERS
-from lare_desktop.search.query.parsing import Query, parse
-from lare_desktop.search.query.suggestions import suggest
 
-PLACES = {"kyoto", "new york", "york", "turkey", "japan"}
-CAMERAS = ["Apple iPhone 7", "NIKON D90", "KODAK Z1012 Digital Camera"]
-KINDS = {kind: {"place": PLACES, "camera": CAMERAS}.get(kind.name, ()) for kind in FILTERS}
+def offered(library, text):
+    return [(each.words, each.query) for each in library.suggestions(text)]
 
 
-def offered(text):
-    return [(each.words, each.query) for each in suggest(parse(text), KINDS)]
-
-
-def test_each_suggestion_changes_only_its_own_words():
-    assert offered("beach kyoto 2019 -people") == [
-        ("kyoto", "beach 2019 -people place:kyoto"),
-        ("2019", "beach kyoto -people taken:2019"),
+def test_each_suggestion_changes_only_its_own_words(library):
+    assert offered(library, '"red door" kyoto room 2019 -people') == [
+        ("kyoto", '"red door" room 2019 -people place:kyoto'),
+        ("2019", '"red door" kyoto room -people taken:2019'),
     ]
 
 
@@ -27,31 +19,33 @@ def test_each_suggestion_changes_only_its_own_words():
     [
         ("taxi in New York", "in New York", 'taxi place:"New York"'),
         ("Kyōto, temple", "Kyōto,", "temple place:Kyōto"),
-        ("snow june 2019", "june 2019", 'snow taken:"june 2019"'),
-        ("dog last year", "last year", 'dog taken:"last year"'),
+        ("turkey", "turkey", "place:turkey"),
+        ("kyoto in july 2019", "kyoto", "taken:2019-07 place:kyoto"),
         ("iphone 7 cat", "iphone 7", 'cat camera:"iphone 7"'),
         ("d90", "d90", "camera:d90"),
         ("heic cat", "heic", "cat type:heic"),
     ],
 )
-def test_phrases(text, words, query):
-    assert offered(text) == [(words, query)]
+def test_phrases(library, text, words, query):
+    assert offered(library, text) == [(words, query)]
 
 
 @pytest.mark.parametrize(
-    "text", ["paris", "7 swans", "3000 people", "may", "01/02/2019", "camera", "kyoto place:kyoto"]
+    "text",
+    [
+        *("paris", "7 swans", "3000 people", "may", "01/02/2019", "camera", "kyoto place:kyoto"),
+        *("snow june 2019", "dog last year", "christmas tree", '"kyoto"', '"july 2019"'),
+    ],
 )
-def test_nothing_is_offered_for_other_words(text):
-    assert offered(text) == []
+def test_nothing_is_offered_for_other_words_or_for_those_already_read(library, text):
+    assert offered(library, text) == []
 
 
-def test_a_suggestion_is_never_imposed():
-    assert parse("turkey") == Query("turkey")
-    assert offered("turkey") == [("turkey", "place:turkey")]
+WORDS = ["kyoto", "new york", "york", "in", "2019", "room", "may", '"', ",", "..", "\udcff"]
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
-@given(st.lists(st.sampled_from([*sorted(PLACES), "in", "2019", "may", '"', ",", "..", "\udcff"])))
-def test_a_suggested_query_holds_its_filter(words):
-    for suggestion in suggest(parse(" ".join(words)), KINDS):
-        assert parse(suggestion.query).filters == (suggestion.filter,)
+@given(st.lists(st.sampled_from(WORDS)))
+def test_a_suggested_query_holds_its_filter(library, words):
+    for suggestion in library.suggestions(" ".join(words)):
+        assert suggestion.filter in library.understand(suggestion.query).filters

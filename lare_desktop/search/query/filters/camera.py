@@ -3,7 +3,8 @@
 import json
 
 from lare_desktop.core.filters import Condition, Facet
-from lare_desktop.search.query.filters.base import FilterKind, Known, folded
+from lare_desktop.search.query.filters.base import FilterKind, Known, folded, typeable
+from lare_desktop.search.query.filters.known import distinct
 
 # Parts of cameras' names that do not mean a camera by themselves.
 _ORDINARY_WORDS = {"camera", "digital", "touch", "zoom", "mark", "plus", "mini", "ultra", "edge"}
@@ -11,14 +12,19 @@ _ORDINARY_WORDS = {"camera", "digital", "touch", "zoom", "mark", "plus", "mini",
 
 class Camera(FilterKind):
     name = "camera"
-    known = "SELECT DISTINCT camera FROM contents WHERE camera IS NOT NULL"
+    known = distinct("camera", "contents")
     facet = Facet("camera")
 
     def condition(self, value: str, known: Known) -> Condition:
-        words = folded(value).split()
+        words = typeable(folded(value)).split() or [value]
         names = sorted(it for it in known if all(word in folded(it) for word in words))
         sql = "camera IN (SELECT value FROM json_each(?))"
         return Condition(sql, (json.dumps(names),), reads_contents=True)
+
+    def names(self, value: str, known: Known) -> bool:
+        """Whole words in their order, so that `camera:iphone apple` still looks for apples."""
+        words = folded(value).split()
+        return any([it for it in folded(name).split() if it in words] == words for name in known)
 
     def is_meant_by(self, phrase: str, known: Known) -> bool:
         words = folded(phrase)
