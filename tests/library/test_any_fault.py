@@ -38,8 +38,8 @@ class Killed(BaseException):
 
 
 class Faults:
-    def __init__(self, chance, patch, top):
-        self.chance, self.left, self.top, self.open = chance, 0, str(top), builtins.open
+    def __init__(self, chance, patch, top, most):
+        self.chance, self.left, self.top, self.open = chance, most, str(top), builtins.open
         for owner, name in STEPS:
             patch.setattr(owner, name, self.around(getattr(owner, name)))
         patch.setattr(builtins, "open", self.opened)
@@ -93,7 +93,8 @@ def results(library):
 @pytest.mark.parametrize("seed", range(HISTORIES))
 def test_after_any_faults_a_search_equals_that_of_a_fresh_index(rig, tmp_path, cached, seed):
     chance, top = random.Random(seed), tmp_path.resolve() / "photos"
-    rig.workers = 1  # so that a seed has the same history each time
+    struck = 0
+    rig.workers = 1  # so that a seed meets its faults at much the same points each time
     for turn in range(3):
         for _ in range(4):
             form = chance.choice(["JPEG", "PNG"])
@@ -101,10 +102,12 @@ def test_after_any_faults_a_search_equals_that_of_a_fresh_index(rig, tmp_path, c
         if turn and chance.random() < 0.5:
             shutil.rmtree(rig.library.folder / "cache", ignore_errors=True)
         with pytest.MonkeyPatch.context() as patch:
-            Faults(chance, patch, top).left = 3
+            faults = Faults(chance, patch, top, 3)
             for _ in range(2):
                 with suppress(Killed, LibraryError):
                     rig.index(top)
+        struck += 3 - faults.left
+    assert struck
     rig.index(top)
     fresh = Rig(tmp_path / "fresh", rig.library.settings().model)
     with fresh.library:
@@ -131,7 +134,7 @@ def test_a_rebuild_of_the_cache_that_is_killed_anywhere_is_finished_later(made_u
     for seed in range(2 * HISTORIES):
         next(made_up.glob("cache/*/*.blocks")).unlink(missing_ok=True)  # its heading stays
         with pytest.MonkeyPatch.context() as patch, suppress(Killed, LibraryError):
-            Faults(random.Random(seed), patch, made_up.with_name("photos")).left = 1
+            Faults(random.Random(seed), patch, made_up.with_name("photos"), 1)
             reached(made_up)
         assert reached(made_up) == 60
 
