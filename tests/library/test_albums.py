@@ -121,6 +121,16 @@ def test_a_few_private_backups_are_kept_and_one_undoes_a_deletion(rig, chosen, m
     assert (held(rig), rig.library.albums.searches()) == ([chosen], {"Day": "8"})
 
 
+def test_albums_and_favourites_are_filters(rig, photos, chosen):
+    def found(query):
+        return [it.path.name for it in rig.library.search(query)]
+
+    rig.library.albums.rename("Trip", 'Kyōto "19"')
+    assert (found("album:kyoto 19"), found("is:favourite")) == (["a.jpg"], [])
+    rig.library.albums.add("Favourites", [photos / "b.jpg"])
+    assert (found("is:favourite"), found("-is:favourite")) == (["b.jpg"], ["a.jpg"])
+
+
 def test_the_commands_add_rename_remove_and_delete(lare, photos, chosen):
     def listed():
         lines = lare("albums", "list", "--json").stdout.splitlines()

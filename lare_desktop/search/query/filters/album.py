@@ -3,7 +3,7 @@
 import json
 
 from lare_desktop.core.filters import Condition, Facet
-from lare_desktop.search.query.filters.base import FilterKind, Known, folded
+from lare_desktop.search.query.filters.base import FilterKind, Known, alike
 
 
 class Album(FilterKind):
@@ -12,7 +12,6 @@ class Album(FilterKind):
     facet = Facet("album", "JOIN album_pictures ON album_pictures.picture_id = files.picture_id")
 
     def condition(self, value: str, known: Known) -> Condition:
-        names = [it for it in known if folded(it) == folded(value)]
         held = "album_pictures WHERE album IN (SELECT value FROM json_each(?))"
         sql = f"files.picture_id IN (SELECT picture_id FROM {held})"
-        return Condition(sql, (json.dumps(sorted(names)),))
+        return Condition(sql, (json.dumps(alike(value, known)),))
