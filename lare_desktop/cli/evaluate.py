@@ -18,8 +18,8 @@ def evaluate(
     sets: Annotated[
         list[Path],
         typer.Argument(
-            help="Set folders (images/, instances.json, *captions.json), or annotation files in "
-            "COCO, Karpathy or Flickr30K format. Each is ranked on its own."
+            help="Set folders (images/, instances.json, phrases.json, *captions.json), or "
+            "annotation files in COCO, Karpathy or Flickr30K format. Each is ranked on its own."
         ),
     ],
     images: Annotated[
@@ -58,6 +58,20 @@ def evaluate(
             help="A text file of lines such as: dog, Hund, perro", exists=True, dir_okay=False
         ),
     ] = None,
+    absent: Annotated[
+        Path | None,
+        typer.Option(help="Things that the photos lack, one a line.", exists=True, dir_okay=False),
+    ] = None,
+    scenes: Annotated[
+        Path | None,
+        typer.Option(help="Scenes and events, one a line.", exists=True, dir_okay=False),
+    ] = None,
+    closer: Annotated[
+        bool, typer.Option("--closer", help="Search with the closer look, as the window does.")
+    ] = False,
+    no_detector: Annotated[
+        bool, typer.Option("--no-detector", help="Leave the objects analyser off.")
+    ] = False,
     limit: Annotated[
         int | None, typer.Option(help="Use this many photos of each set, drawn at random.", min=1)
     ] = None,
@@ -80,12 +94,14 @@ def evaluate(
 
     from lare_desktop.core.settings import DEFAULT_MODEL
     from lare_desktop.evaluation import runner
+    from lare_desktop.evaluation.measures.objects import ABSENT_THINGS, SCENES
     from lare_desktop.evaluation.report.html import write_report
     from lare_desktop.evaluation.sets.photo_set import load_sets
-    from lare_desktop.evaluation.sets.tables import read_translations
+    from lare_desktop.evaluation.sets.tables import read_queries, read_translations
     from lare_desktop.evaluation.variants import list_variants
     from lare_desktop.evaluation.workspace import Workspace
-    from lare_desktop.models.catalogue import find_model
+    from lare_desktop.models.catalogue import DETECTOR, find_model
+    from lare_desktop.models.install import is_installed
 
     # Whatever can be wrong with the request is found before the hours of encoding.
     models = [find_model(name).id for name in model or [DEFAULT_MODEL]]
@@ -95,6 +111,10 @@ def evaluate(
         csls=csls,
         region_queries=regions,
         translations=read_translations(translations) if translations else [],
+        absent=read_queries(absent) if absent else ABSENT_THINGS,
+        scenes=read_queries(scenes) if scenes else SCENES,
+        closer=closer,
+        detector=not no_detector,
         seed=seed,
         quick=quick,
         device=device,
@@ -108,6 +128,8 @@ def evaluate(
     out.mkdir(parents=True, exist_ok=True)
     for name in models:
         ensure_installed(name)
+    if not (no_detector or quick or is_installed(DETECTOR.id)):
+        tell("Measuring without the detector. `lare analysers on objects` fetches it.")
     for variant in variants:
         variant.profile()
 

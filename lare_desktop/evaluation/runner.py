@@ -10,13 +10,17 @@ from lare_desktop import __version__
 from lare_desktop.api import Library
 from lare_desktop.core.errors import LareError, UsageError
 from lare_desktop.core.status import Progress as IndexerProgress
-from lare_desktop.evaluation.measures import retrieval
-from lare_desktop.evaluation.measures.retrieval import Measure, Measured
+from lare_desktop.evaluation.measures import objects, retrieval
+from lare_desktop.evaluation.measures.measure import FEWEST_PHOTOS, Measure, Measured, classes_of
 from lare_desktop.evaluation.sets.indexed_set import IndexedSet, link_photos
 from lare_desktop.evaluation.sets.photo_set import PhotoSet
 from lare_desktop.evaluation.variants import Variant
 from lare_desktop.evaluation.workspace import Progress, Workspace, digest, stamp, track
 from lare_desktop.library.settings import check_changes
+from lare_desktop.method.objects import NAME as OBJECTS
+from lare_desktop.method.recipes import RECIPES
+from lare_desktop.models.catalogue import DETECTOR
+from lare_desktop.models.install import is_installed
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,11 @@ class Options:
     csls: bool = False
     region_queries: int = 0
     translations: list[list[str]] = field(default_factory=list)
+    absent: Sequence[str] = objects.ABSENT_THINGS
+    scenes: Sequence[str] = objects.SCENES
     seed: int = 0
+    closer: bool = False
+    detector: bool = True  # if it is installed
     quick: bool = False  # stage one alone
     device: str = "auto"
     search_again: bool = False
@@ -40,6 +48,7 @@ class Row:
     photos: int
     variant: Variant
     fingerprint: str
+    detector: bool
     measured: dict[str, Measured]  # by the measure's title
     failures: dict[str, str]  # photos that could not be indexed, and so were never found
 
@@ -51,9 +60,12 @@ class Row:
 def plan(photo_set: PhotoSet, options: Options) -> list[Measure]:
     """What can be measured on this set, of what the options ask for."""
     planned: list[Measure] = []
-    classes = retrieval.classes_of(photo_set.photos)
+    classes = classes_of(photo_set.photos)
     if classes:
-        planned.append(retrieval.ObjectMeasure(classes, options.seed))
+        planned.append(objects.ObjectMeasure(classes, options.seed))
+        planned.append(objects.UnlabelledMeasure(options.absent, options.scenes))
+    if phrases := classes_of(photo_set.phrases, fewest=1):
+        planned.append(objects.PhraseMeasure(phrases, options.seed))
     for kind, captions in photo_set.captions.items():
         if captions and not options.objects_only:
             planned.append(retrieval.CaptionMeasure(kind, captions, options.seed))
@@ -66,7 +78,7 @@ def plan(photo_set: PhotoSet, options: Options) -> list[Measure]:
     if not planned:
         raise UsageError(
             f"There is nothing to measure in {photo_set.name}: no captions to search for, and no "
-            f"class labelled in {retrieval.FEWEST_PHOTOS} photos or more."
+            f"class labelled in {FEWEST_PHOTOS} photos or more."
         )
     return planned
 
@@ -84,6 +96,8 @@ class Runner:
 
         profile = variant.profile()
         key = [__version__, self._contents, profile.fingerprint, self._options.quick]
+        detector = self._uses_detector(variant)
+        key += [detector, self._options.closer]
         remember = partial(self._work.remember, again=self._options.search_again)
         with ExitStack() as stack:
             # Opened only if something is still to be measured.
@@ -98,7 +112,13 @@ class Runner:
                 for measure in self._measures
             }
         count = len(self._set.photos)
-        return Row(self._set.name, count, variant, profile.fingerprint, measured, failures)
+        return Row(
+            self._set.name, count, variant, profile.fingerprint, detector, measured, failures
+        )
+
+    def _uses_detector(self, variant: Variant) -> bool:
+        is_wanted = self._options.detector and not self._options.quick
+        return is_wanted and RECIPES[variant.method].regions > 0 and is_installed(DETECTOR.id)
 
     def _index(self, variant: Variant, stack: ExitStack, report: Progress) -> IndexedSet:
         stored = variant.encoding().profile()
@@ -108,6 +128,9 @@ class Runner:
         library = stack.enter_context(Library(self._folder / name))
         library.configure(device=self._options.device)
         library.use_profile(stored)
+        others = [it.name for it in library.analysers() if it.optional]
+        library.switch_analysers(*others, on=False)  # only looks are measured
+        library.switch_analysers(OBJECTS, on=self._uses_detector(variant))
         library.add_folder(self._folder / "photos")
 
         def follow(now: IndexerProgress) -> None:
@@ -123,7 +146,7 @@ class Runner:
                 f"were indexed: {cause}."
             )
         library.score_with(variant.profile())
-        return IndexedSet(library, originals)
+        return IndexedSet(library, originals, self._options.closer)
 
 
 def as_json(rows: Sequence[Row], options: Options) -> dict[str, Any]:
@@ -136,6 +159,7 @@ def as_json(rows: Sequence[Row], options: Options) -> dict[str, Any]:
                 "photos": row.photos,
                 **asdict(row.variant),
                 "fingerprint": row.fingerprint,
+                "detector": row.detector,
                 "figures": row.figures,
                 "queries": {title: part["queries"] for title, part in row.measured.items()},
                 "details": {

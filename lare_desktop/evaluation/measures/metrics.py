@@ -9,6 +9,10 @@ from lare_desktop.core.arrays import Floats
 from lare_desktop.core.geometry import Box
 
 CSLS_NEIGHBOURS = 10
+USEFUL_AREA = 0.10
+FITTING_IOU = 0.5
+SCENE_SIZED_AREA = 0.5
+TOUCHING_SHARE = 0.25
 
 
 def percent(values: Iterable[float]) -> float | None:
@@ -31,11 +35,30 @@ def f1(chosen: Set[Hashable], wanted: Set[Hashable]) -> float:
     return 2 * len(chosen & wanted) / (len(chosen) + len(wanted))
 
 
-def box_finds(box: Box | None, objects: Sequence[Box], largest_area: float) -> bool:
+def box_finds(box: Box | None, objects: Sequence[Box]) -> bool:
     """Whether the box is small enough to be of use, and holds the centre of one of the objects."""
-    if box is None or box.area > largest_area:
+    if box is None or box.area > USEFUL_AREA:
         return False
     return any(box.contains(*target.centre) for target in objects)
+
+
+def box_fits(box: Box | None, scene: bool, objects: Sequence[Box]) -> bool:
+    """A result that is called a scene shows no box, which suits only a very large object."""
+    if scene:
+        return any(target.area > SCENE_SIZED_AREA for target in objects)
+    return box is not None and any(box.iou(target) >= FITTING_IOU for target in objects)
+
+
+def box_is_off(box: Box | None, scene: bool, objects: Sequence[Box]) -> bool:
+    """Whether a box is shown, and hardly touches any of the objects."""
+    if scene or box is None:
+        return False
+    return all(_shared(box, it) < TOUCHING_SHARE * min(box.area, it.area) for it in objects)
+
+
+def _shared(one: Box, other: Box) -> float:
+    iou = one.iou(other)
+    return (one.area + other.area) * iou / (1 + iou)
 
 
 def overlap(first: Sequence[Hashable], second: Sequence[Hashable]) -> float:

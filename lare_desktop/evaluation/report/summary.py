@@ -24,11 +24,9 @@ def by_set(rows: Sequence[Row]) -> dict[str, list[Row]]:
 
 def headline(row: Row) -> list[str]:
     """The figures worth a plot."""
-    endings = ("_map", "_r1", "_overlap")
+    endings = ("_map", "_r1", "_overlap", "_fit")
     return [
-        name
-        for name, value in row.figures.items()
-        if value is not None and (name.endswith(endings) or name == "box_hit")
+        name for name, value in row.figures.items() if value is not None and name.endswith(endings)
     ]
 
 

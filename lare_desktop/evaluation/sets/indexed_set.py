@@ -22,6 +22,7 @@ class Hit(NamedTuple):
     photo: Path
     box: Box | None = None
     match: bool = False
+    scene: bool = False
 
 
 def link_photos(photos: list[Path], folder: Path) -> dict[Path, Path]:
@@ -39,8 +40,8 @@ def link_photos(photos: list[Path], folder: Path) -> dict[Path, Path]:
 class IndexedSet:
     """Answers in terms of the set's own files, rather than the links that were indexed."""
 
-    def __init__(self, library: Library, originals: dict[Path, Path]) -> None:
-        self._library, self._originals = library, originals
+    def __init__(self, library: Library, originals: dict[Path, Path], closer: bool) -> None:
+        self._library, self._originals, self._closer = library, originals, closer
         self.photos = list(originals.values())
 
     def rank(self, query: str, limit: int | None = None) -> list[Hit]:
@@ -83,7 +84,9 @@ class IndexedSet:
 
     def _search(self, query: str, like: Example | None = None) -> Iterator[Hit]:
         try:
-            for result in self._library.search(query, like=like, stacks=False, matches_only=False):
-                yield Hit(self._originals[result.path], result.box, result.match)
+            for result in self._library.search(
+                query, like=like, stacks=False, matches_only=False, closer=self._closer
+            ):
+                yield Hit(self._originals[result.path], result.box, result.match, result.scene)
         except UsageError:  # a caption that reads as an impossible filter finds nothing
             return

@@ -15,6 +15,7 @@ from lare_desktop.indexing.scan.links import Claims
 from lare_desktop.indexing.scan.listing import list_directory
 
 Captions = list[tuple[str, Path]]  # a caption, and the photo that it describes
+_PHRASES = "phrases.json"
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class PhotoSet:
     name: str
     photos: dict[Path, list[Label]]  # every photo to rank, and no other
     captions: dict[str, Captions]  # by kind: "caption" for captions.json, "dense" for dense_...
+    phrases: dict[Path, list[Label]]  # each label's name describes that one object
 
     def sample(self, count: int, seed: int) -> "PhotoSet":
         chosen = set(random.Random(seed).sample(sorted(self.photos), min(count, len(self.photos))))
@@ -32,6 +34,7 @@ class PhotoSet:
                 kind: [pair for pair in pairs if pair[1] in chosen]
                 for kind, pairs in self.captions.items()
             },
+            {photo: labels for photo, labels in self.phrases.items() if photo in chosen},
         )
 
 
@@ -46,7 +49,7 @@ def load_sets(sources: Sequence[Path], image_folders: Sequence[Path], split: str
 
 
 def load_set(source: Path, image_folders: Sequence[Path] = (), split: str = "test") -> PhotoSet:
-    """`source` is one annotation file, or a folder with instances.json and *captions.json."""
+    """`source` is one annotation file, or a folder of them."""
     if not source.exists():
         raise UsageError(f"{source} does not exist.")
     source = source.resolve()
@@ -56,19 +59,23 @@ def load_set(source: Path, image_folders: Sequence[Path] = (), split: str = "tes
     else:
         folders = [*given, source.parent / "images", source.parent]
     photos: dict[Path, list[Label]] = {}
+    phrases: dict[Path, list[Label]] = {}
     captions: dict[str, Captions] = {}
     for file in _annotation_files(source) if source.is_dir() else [source]:
         annotations = _read(file, split)
         paths = _locate_all(file, annotations, folders)
         for name, labels in annotations.photos.items():
-            photos.setdefault(paths[name], []).extend(labels)
+            photos.setdefault(paths[name], [])
+            (phrases if file.name == _PHRASES else photos).setdefault(paths[name], []).extend(
+                labels
+            )
         if annotations.captions:
             prefix = file.stem.removesuffix("captions").rstrip("_-. ") if source.is_dir() else ""
             pairs = [(text, paths[name]) for name, text in annotations.captions]
             captions.setdefault(prefix or "caption", []).extend(pairs)
-    if not captions and not any(photos.values()):
+    if not captions and not any([*photos.values(), *phrases.values()]):
         raise UsageError(f"{source} holds no caption and no labelled object.")
-    return PhotoSet(source.name, dict(sorted(photos.items())), captions)
+    return PhotoSet(source.name, dict(sorted(photos.items())), captions, phrases)
 
 
 def photo_names(folder: Path, own_folder: Path, failures: dict[str, str]) -> Iterator[str]:
@@ -104,11 +111,15 @@ def locate(name: str, folders: Sequence[Path]) -> Path | None:
 
 
 def _annotation_files(folder: Path) -> list[Path]:
-    files = [*folder.glob("instances.json"), *sorted(folder.glob("*captions.json"))]
+    files = [
+        file
+        for name in ("instances.json", _PHRASES, "*captions.json")
+        for file in sorted(folder.glob(name))
+    ]
     files = [file for file in files if not file.name.startswith(".")]  # macOS leaves ._ twins
     if not files:
         raise UsageError(
-            f"{folder} has no instances.json and no *captions.json. "
+            f"{folder} has no instances.json, {_PHRASES} or *captions.json. "
             "Name the annotation file itself, and its photos' folder with --images."
         )
     return files

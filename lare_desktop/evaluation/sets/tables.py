@@ -1,4 +1,4 @@
-"""Readers of the text files: Flickr30K's caption forms, and lists of translations."""
+"""Readers of the text files: Flickr30K's caption forms, and lists of queries and translations."""
 
 import csv
 import io
@@ -34,6 +34,14 @@ def read_captions(file: Path, split: str | None) -> Annotations:
         f"{file} has neither lines such as 'photo.jpg#0 caption' nor a header that names "
         "an image column and a caption column."
     )
+
+
+def read_queries(file: Path) -> list[str]:
+    """One a line."""
+    queries = [" ".join(line.split()) for line in read_text(file).split("\n") if line.strip()]
+    if not queries:
+        raise UsageError(f"{file} holds no query.")
+    return queries
 
 
 def read_translations(file: Path) -> list[list[str]]:
