@@ -13,6 +13,8 @@ from lare_desktop.method.cut_off import Tail
 
 _BANKS = ("captions", "things")
 _HUBNESS_TEMPERATURE = 0.9  # in spreads: the nearer a text, the more it counts
+_RIVAL_STEP = 2  # every second name tells as much as all of them, in half the time
+_USUAL_RIVALRY = 0.75  # that of the average region
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,15 @@ class Calibration:
         """The things, such that a projected patch's product with one is in spreads."""
         names: Floats = (self.things - self.text_centres[0]) @ self.decoder / self.patch_spread
         return names
+
+    @cached_property
+    def _rival_names(self) -> Floats:
+        return self.coded_names[::_RIVAL_STEP].T * (self.patch_spread / self.spread)
+
+    def rivalry(self, projected: Floats) -> Floats:
+        """For each region, how well it suits everyday names, in spreads above what is usual."""
+        rivalry: Floats = np.log(np.exp(projected @ self._rival_names).mean(axis=1))
+        return rivalry - _USUAL_RIVALRY
 
     def hubness(self, whole: Floats) -> Floats:
         """How near the photo is to names, then to sentences: some photos suit any text."""

@@ -10,15 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lare_desktop.core.arrays import Floats
+from lare_desktop.method import nibbles
 from lare_desktop.method.calibration import Calibration
 from lare_desktop.method.recipes import Recipe
 from lare_desktop.method.regions import Regions
 
 Records = NDArray[np.void]
-
-_STEP = 0.335  # in standard deviations: the least error for 16 even levels
-_MIDDLE = 7.5
-_BATCH = 32  # records unpacked at once, so that their floats stay in the processor's cache
 
 
 class Codec:
@@ -50,11 +47,7 @@ class Codec:
     def _encode(self, vectors: Floats) -> tuple[Floats | float, NDArray[np.generic]]:
         if not self.is_packed:
             return 1.0, vectors
-        projected = (vectors - self._calibration.region_centre) @ self._calibration.encoder
-        scales = (_STEP * np.sqrt((projected**2).mean(axis=1))).clip(min=1e-6)
-        levels = (projected / scales[:, None] + _MIDDLE).round().clip(0, 15).astype(np.uint8)
-        high, low = np.split(levels, 2, axis=1)
-        return scales, high << 4 | low
+        return nibbles.pack((vectors - self._calibration.region_centre) @ self._calibration.encoder)
 
     def records(self, packed: Sequence[bytes]) -> Records:
         return np.frombuffer(b"".join(packed), self._record)
@@ -63,7 +56,7 @@ class Codec:
         record = self.records([packed])[0]
         vectors = record["codes"].astype(np.float32)
         if self.is_packed:
-            projected = (_levels(record["codes"]) - _MIDDLE) * record["scales"][:, None]
+            projected = nibbles.unpack(record["scales"], record["codes"])
             vectors = projected @ self._calibration.decoder.T + self._calibration.region_centre
         return Regions(vectors, boxes_of(record))
 
@@ -78,12 +71,12 @@ class Codec:
             plain: Floats = codes.astype(np.float32) @ queries.T
             return plain
         weights, offsets = self.project(queries)
-        sums = np.empty((len(records), self.count, len(queries)), np.float32)
-        for start in range(0, len(records), _BATCH):
-            sums[start : start + _BATCH] = _levels(codes[start : start + _BATCH]) @ weights.T
-        scales = records["scales"].astype(np.float32)[..., None]
-        result: Floats = (sums - _MIDDLE * weights.sum(axis=1)) * scales + offsets
-        return result
+        return nibbles.products(records["scales"], codes, weights) + offsets
+
+    def projected(self, records: Records, regions: NDArray[np.intp]) -> Floats:
+        """One region of each record, in the codes' own terms."""
+        chosen = np.arange(len(records)), regions
+        return nibbles.unpack(records["scales"][chosen], records["codes"][chosen])
 
     def signs(self, records: Records) -> NDArray[np.bool_]:
         """Records x regions x dimensions: the top bit of every code."""
@@ -92,14 +85,10 @@ class Codec:
 
     def spreads(self, records: Records) -> Floats:
         """For each record, the standard deviation that its signs stand for."""
-        result: Floats = records["scales"].astype(np.float32).mean(axis=1) / _STEP
+        result: Floats = records["scales"].astype(np.float32).mean(axis=1) / nibbles.STEP
         return result
 
 
-def boxes_of(record: np.void) -> Floats:
+def boxes_of(record: np.void | Records) -> Floats:
     boxes: Floats = record["boxes"] / np.float32(255)
     return boxes
-
-
-def _levels(codes: NDArray[np.uint8]) -> Floats:
-    return np.concatenate([codes >> 4, codes & 15], axis=-1).astype(np.float32)

@@ -8,13 +8,15 @@ import numpy as np
 from lare_desktop.core.arrays import Floats
 from lare_desktop.method.calibration import Calibration
 from lare_desktop.method.cut_off import Tail
+from lare_desktop.method.examples import example_vector
+from lare_desktop.method.projection import fit_projections
 from lare_desktop.method.recipes import RECIPES
 from lare_desktop.method.regions import View, select_regions
-from lare_desktop.method.scoring import Evidence, example_vector, text_term
+from lare_desktop.method.scoring import Evidence, text_term
 
-_CODE_DIMENSIONS = 256
-_SAMPLED_PATCHES = 30_000
-_SAMPLED_TEXTS = 400
+_CODE_DIMENSIONS = 256  # at four bits, 64 regions then take 8 kB
+_SAMPLED_PATCHES = 30_000  # some tens for each dimension of their covariance
+_SAMPLED_TEXTS = 400  # with as many photos, thousands of scores lie in a tail
 # Unlike the rarities, these queries truly match some of any set of photos. So a sure match is
 # one that is merely rare among their scores.
 _SENTENCE_CHANCE = 0.008
@@ -70,7 +72,8 @@ def _fit_geometry(
     patches = _thinned(patches, _SAMPLED_PATCHES)
     centre = patches.mean(axis=0)
     names, sentences = (bank - bank.mean(axis=0) for bank in (banks.things, banks.captions))
-    encoder, decoder = _projections(patches - centre, np.concatenate([names, names, sentences]))
+    texts = np.concatenate([names, names, sentences])
+    encoder, decoder = fit_projections(patches - centre, texts, _CODE_DIMENSIONS)
     unset = np.zeros(2, np.float32)
     return Calibration(
         layer=layer,
@@ -88,28 +91,6 @@ def _fit_geometry(
         stage_gap=0.0,
         tails={f"{a} {b}": Tail(0, 1, 1) for a in ("gated", "plain") for b in ("name", "sentence")},
     )
-
-
-def _projections(patches: Floats, texts: Floats) -> tuple[Floats, Floats]:
-    """The pair of projections that best keeps the products of such patches with such texts."""
-    dimensions = patches.shape[1]
-
-    def covariance(vectors: Floats, padding: float) -> Floats:
-        matrix = vectors.T.astype(np.float64) @ vectors / len(vectors)
-        padded: Floats = matrix + padding * np.trace(matrix) / dimensions * np.eye(dimensions)
-        return padded
-
-    # The padding leaves room for queries and photos unlike any in the samples.
-    sizes, axes = np.linalg.eigh(covariance(texts, 1.0))
-    root, inverse_root = ((axes * sizes**power) @ axes.T for power in (0.5, -0.5))
-    sizes, axes = np.linalg.eigh(root @ covariance(patches, 0.1) @ root)
-    width = min(_CODE_DIMENSIONS, dimensions // 2 * 2)
-    sizes, axes = sizes[-width:], axes[:, -width:]
-    # A rotation evens the dimensions out, so that each deserves the same four bits.
-    rotation = np.linalg.qr(np.random.default_rng(0).normal(size=(width, width)))[0]
-    encoder = root @ axes * sizes**-0.25 @ rotation
-    decoder = inverse_root @ axes * sizes**0.25 @ rotation
-    return encoder.astype(np.float32), decoder.astype(np.float32)
 
 
 def _thinned(vectors: Floats, most: int = _SAMPLED_TEXTS) -> Floats:

@@ -5,7 +5,6 @@ some nameable thing, judged against a broad bank of names, and let the rest go.
 """
 
 import math
-import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -14,14 +13,12 @@ from numpy.typing import NDArray
 from lare_desktop.core.arrays import Floats
 from lare_desktop.core.geometry import Box
 from lare_desktop.method.calibration import Calibration
+from lare_desktop.method.telling import most_telling
 
-_SMOOTHING = 0.55  # in patches
-_NAMES_WEIGHED = 400
-_SELECTION_TEMPERATURE = 2.0  # in spreads, like all that follow
-_NAMING_TEMPERATURE = 0.5
-_EXTENT_DROP = 0.35  # of the way from a region's peak down to the view's median
-# Small NumPy calls hand the GIL back and forth, so threads finish sooner by taking turns.
-_ONE_AT_A_TIME = threading.Lock()
+_SMOOTHING = 0.55  # in patches: a neighbour counts a fifth, so a thing of one patch survives
+_SELECTION_TEMPERATURE = 2.0  # in spreads: mild, so that faint things get a region too
+_NAMING_TEMPERATURE = 0.5  # in spreads: sharp, so that only near synonyms share a patch
+_EXTENT_DROP = 0.35  # of the way from a peak down to the median; more runs into neighbours
 
 
 class Regions(NamedTuple):
@@ -78,7 +75,7 @@ def select_regions(
     vectors = np.concatenate(parts)
     # The codes' few dimensions hold all that names can tell apart, and make this product cheap.
     naming = (vectors - calibration.region_centre) @ calibration.encoder @ calibration.coded_names.T
-    chosen = np.sort(_most_telling(naming, count))
+    chosen = np.sort(most_telling(naming, count, _SELECTION_TEMPERATURE))
     boxes, start = [], 0
     for view in views:
         end = start + len(view.vectors)
@@ -88,23 +85,6 @@ def select_regions(
     if earlier:
         boxes.append(earlier.boxes[chosen[chosen >= start] - start])
     return Regions(vectors[chosen], np.concatenate(boxes))
-
-
-def _most_telling(naming: Floats, count: int) -> NDArray[np.intp]:
-    """Greedily, the patches that most raise the best score kept for each name."""
-    likely = np.argsort(-naming.max(axis=0))[:_NAMES_WEIGHED]
-    worth = np.exp((naming[:, likely] - naming.max()) / _SELECTION_TEMPERATURE).T.copy()
-    kept = np.zeros((len(worth), 1), np.float32)
-    gains = worth.sum(axis=0)
-    chosen = []
-    with _ONE_AT_A_TIME:
-        for _ in range(min(count, len(naming))):
-            chosen.append(patch := int(gains.argmax()))
-            raised = np.flatnonzero(worth[:, patch] > kept[:, 0])
-            new = worth[raised, patch, None]
-            gains -= (np.minimum(worth[raised], new) - kept[raised]).clip(min=0).sum(axis=0)
-            kept[raised], gains[patch] = new, -np.inf
-    return np.array(chosen)
 
 
 def _extents(view: View, naming: Floats, peaks: NDArray[np.intp]) -> Floats:

@@ -12,10 +12,12 @@ from lare_desktop.core.profile import Profile
 from lare_desktop.core.results import Example, Result, Timeline
 from lare_desktop.method.definition import Definition
 from lare_desktop.search.evidence.candidates import Candidates
+from lare_desktop.search.evidence.closer import CloserLook
 from lare_desktop.search.evidence.fusion import fuse
-from lare_desktop.search.evidence.looks import Looks, criteria_of
+from lare_desktop.search.evidence.looks import Looks
 from lare_desktop.search.evidence.measuring import ProfileVectors
 from lare_desktop.search.evidence.source import Hit, Source
+from lare_desktop.search.evidence.terms import criteria_of
 from lare_desktop.search.query.filters.base import Filters
 from lare_desktop.search.query.parsing import Query
 from lare_desktop.search.query.reader import QueryReader
@@ -32,6 +34,7 @@ class Searcher:
     def __init__(self, db: Database, library: Path, filters: Filters) -> None:
         self._db, self._library = db, library
         self.reader = QueryReader(db, filters)
+        self._closer_look = CloserLook(db)
         self._vectors: ProfileVectors | None = None
         self._chosen: tuple[object, Candidates] | None = None
 
@@ -52,6 +55,9 @@ class Searcher:
         if vectors is None:
             return
         sources = self._gather(query, like, candidates, vectors)
+        for source in sources:
+            if closer and isinstance(source, Looks):
+                source.look_closer(self._closer_look, cancelled)
         hits = fuse(sources, candidates, by_date=sort == "date", matches_only=matches_only)
         for hit, files in stacked(
             self._db, hits, candidates.condition, vectors if stacks else None
@@ -63,7 +69,7 @@ class Searcher:
         """Every picture and its exact score by its looks."""
         query, vectors = self.reader.understand(query), self._active_vectors()
         hits = []
-        if vectors and (criteria := criteria_of(vectors, query, None)):
+        if vectors and (criteria := criteria_of(self._db, vectors, query, None)):
             pictures = self._candidates(query).pictures
             hits = Looks(vectors, criteria, pictures).hits(pictures)
         scores = np.array([it.score for it in hits], np.float32)
@@ -88,7 +94,7 @@ class Searcher:
 
     def heat_map(self, picture: int, query: str | Query, like: Example | None) -> Floats | None:
         vectors = self._active_vectors()
-        criteria = vectors and criteria_of(vectors, self.reader.understand(query), like)
+        criteria = vectors and criteria_of(self._db, vectors, self.reader.understand(query), like)
         return heat_map(vectors, criteria, picture) if vectors and criteria else None
 
     def warm_up(self) -> None:
@@ -99,7 +105,7 @@ class Searcher:
         self, query: Query, like: Example | None, candidates: Candidates, vectors: ProfileVectors
     ) -> list[Source]:
         """Each source that has anything to say of this query."""
-        criteria = criteria_of(vectors, query, like)
+        criteria = criteria_of(self._db, vectors, query, like)
         return [Looks(vectors, criteria, candidates.pictures)] if criteria else []
 
     def _active_vectors(self) -> ProfileVectors | None:

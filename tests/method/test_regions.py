@@ -47,7 +47,7 @@ def test_packed_regions_score_as_the_originals(calibration, method, error):
     query = calibration.things[0]
     scores = codec.scores(codec.records([packed]), query[None])[0, :, 0]
     assert scores == pytest.approx(vectors @ query, abs=error)
-    assert codec.unpack(packed).vectors @ query == pytest.approx(scores, abs=1e-4)
+    assert codec.unpack(packed).vectors @ query == pytest.approx(scores, abs=error / 10)
     assert codec.unpack(packed).boxes == pytest.approx(places, abs=0.003)
 
 

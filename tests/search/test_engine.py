@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from lare_desktop.api import Library
 from lare_desktop.core.metadata import Place
 from lare_desktop.core.results import Example
+from lare_desktop.method.examples import example_vector
 from lare_desktop.method.regions import unit
-from lare_desktop.method.scoring import example_vector
 from lare_desktop.search.evidence import ranking
 from lare_desktop.store import search_cache
 from tests.search.writer import writing
@@ -94,7 +94,7 @@ def test_a_filter_reaches_photos_that_rank_below_all_others(large):
 @pytest.mark.parametrize("sort", ["relevance", "date"])
 def test_thousands_of_matches_come_with_no_gap_or_repeat(large, sort, monkeypatch):
     library, example = large
-    monkeypatch.setattr("lare_desktop.search.evidence.looks.highlight", lambda *_: (None, True))
+    monkeypatch.setattr("lare_desktop.search.evidence.looks.highlight", lambda *_: ((), True))
     found = paths(library.search(like=example, sort=sort))
     newest_first = [name_of(number) for number in range(1, MANY, 2)]
     assert found == newest_first if sort == "date" else sorted(found) == sorted(newest_first)

@@ -18,7 +18,7 @@ from lare_desktop.core.errors import LibraryError
 from lare_desktop.core.results import Example
 from lare_desktop.method.codec import Codec
 from lare_desktop.method.definition import Definition
-from lare_desktop.method.scoring import example_vector
+from lare_desktop.method.examples import example_vector
 from lare_desktop.store import database, profiles, schema, vectors
 from lare_desktop.store.salvage import salvage
 from tests.indexing.harness import Rig, put

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from lare_desktop.core.settings import Settings
 from lare_desktop.indexing.analysers.base import Analyser
 from lare_desktop.indexing.analysers.crops import Crops
+from lare_desktop.indexing.analysers.objects import Objects
 from lare_desktop.indexing.analysers.text import Text
 from lare_desktop.indexing.analysers.vectors import Vectors
 
 Analysers = Sequence[type[Analyser]]
 
-ANALYSERS: Analysers = (Vectors, Crops, Text)
+ANALYSERS: Analysers = (Vectors, Crops, Objects, Text)
 
 
 def in_use(kinds: Analysers, settings: Settings, profile_id: int | None) -> list[Analyser]:

@@ -53,8 +53,10 @@ class _OpenClip(Kind):
 
     def finish(self) -> None:
         from lare_desktop.models.calibrations import ensure_calibration
+        from lare_desktop.models.lexicons import ensure_lexicon
 
         ensure_calibration(self.model)
+        ensure_lexicon(self.model)
 
 
 class _OwlVit(Kind):

@@ -11,8 +11,8 @@ from lare_desktop.core.profile import PhotoVectors, Profile
 from lare_desktop.core.results import Example
 from lare_desktop.method.codec import Codec
 from lare_desktop.method.definition import Definition
+from lare_desktop.method.examples import example_vector
 from lare_desktop.method.regions import Regions, View, pooled, select_regions, smoothed, unit
-from lare_desktop.method.scoring import example_vector
 from lare_desktop.method.windows import choose_windows, overlooked, tiles
 from lare_desktop.models.devices import choose_device
 from lare_desktop.models.prepared import read_facts

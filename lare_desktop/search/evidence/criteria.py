@@ -11,7 +11,7 @@ from lare_desktop.method.scoring import Evidence, Term
 
 # As levels, where 0 is an ordinary photo and 1 a sure match.
 _UNWANTED_SHOWS = 0.35  # from here on, an unwanted subject is likely to be in the photo
-_UNWANTED_WEIGHT = 1.5
+_UNWANTED_WEIGHT = 1.5  # so that a sure sight of it takes a sure match down to an ordinary photo
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,10 @@ class Criteria:
     @property
     def terms(self) -> list[Term]:
         return self.wanted + self.unwanted
+
+    @property
+    def ordinary_score(self) -> float:
+        return self.wanted[0].tail.median if self.wanted else -1.0
 
     def scores(self, evidence: Sequence[Evidence]) -> Floats:
         """From the evidence for each of `terms`."""
@@ -44,4 +48,4 @@ class Criteria:
         tail = first.tail
         if len(self.wanted) > 1:  # chance seldom suits two terms at once
             tail = tail._replace(sure=tail.sure - 2 * tail.slope)
-        return cut_off(best_scores, photos, tail, first.share_of_best)
+        return cut_off(best_scores, photos, tail, first.weights.share_of_best)

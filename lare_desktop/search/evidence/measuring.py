@@ -1,33 +1,53 @@
 """Measures a query against a profile's photos: roughly against all, or exactly against some."""
 
+import functools
 import math
 import os
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lare_desktop.core.arrays import Floats, Ids
-from lare_desktop.method.codec import Codec, Records
+from lare_desktop.method import objects
+from lare_desktop.method.codec import Codec, Records, boxes_of
 from lare_desktop.method.definition import Definition
+from lare_desktop.method.lexicon import Lexicon
+from lare_desktop.method.objects import record
+from lare_desktop.method.objects.evidence import detected
 from lare_desktop.method.scoring import Evidence, Term
 from lare_desktop.method.sign_scan import SignScan
+from lare_desktop.models.catalogue import ModelSpec
+from lare_desktop.models.lexicons import load_lexicon
+from lare_desktop.models.profiles import installed_model
 from lare_desktop.store.database import Database
+from lare_desktop.store.findings import read_findings
 from lare_desktop.store.profiles import StoredProfile
 from lare_desktop.store.search_cache import SearchCache
 from lare_desktop.store.search_reads import read_many
 
 _BLOCKS_PER_SCAN = 7  # enough that threads seldom wait for the GIL, and few enough to stay in cache
-_MOST_THREADS = 4
+_MOST_THREADS = 4  # the scan then waits for memory
 
 
-class Photos(NamedTuple):
-    """Some photos' stored vectors."""
+@dataclass
+class Photos:
+    """What is stored of some photos."""
 
+    db: Database
     pictures: Ids
     wholes: Floats
     records: Records
+
+    @functools.cached_property
+    def objects(self) -> tuple[list[int], Records]:
+        """The places of those that the detector has reached, and their records."""
+        pictures = self.pictures.tolist()
+        found = read_findings(self.db, objects.NAME, objects.VERSION, pictures)
+        places = [place for place, picture in enumerate(pictures) if picture in found]
+        return places, record.records([found[pictures[it]] for it in places])
 
 
 class ProfileVectors:
@@ -37,19 +57,41 @@ class ProfileVectors:
         self.codec = Codec(self.definition.recipe, self.definition.calibration)
         self._cache = SearchCache(library, stored, self.definition)
 
+    @functools.cached_property
+    def lexicon(self) -> Lexicon:
+        return load_lexicon(self.model)
+
+    @property
+    def model(self) -> ModelSpec:
+        return installed_model(self.stored.profile.model, self.definition)
+
     def read(self, pictures: Ids | list[int]) -> Photos:
         found = read_many(self._db, self.stored, pictures)
-        return Photos(found.pictures, found.wholes, self.codec.records(found.regions))
+        return Photos(self._db, found.pictures, found.wholes, self.codec.records(found.regions))
 
     def measure(self, photos: Photos, term: Term) -> Evidence:
         # Not a matrix product, whose rounding would depend on the photo's place in the batch.
         whole = np.vecdot(photos.wholes, term.whole_vector)
-        best = whole[:, None]
-        if self.codec.count:
-            queries = np.stack([term.region_vector, *term.part_vectors])
-            best = self.codec.scores(photos.records, queries).max(axis=1)
-        hubness, refined = photos.records["hubness"], photos.records["refined"].astype(np.float32)
-        return Evidence(whole, best[:, 0], best[:, 1:].sum(axis=1), hubness, refined)
+        records, calibration = photos.records, self.definition.calibration
+        refined = records["refined"].astype(np.float32)
+        evidence = Evidence(whole, whole, np.zeros_like(whole), records["hubness"], refined)
+        if not self.codec.count:
+            return evidence
+        scores = self.codec.scores(records, term.region_vector[None])[..., 0]
+        best = scores.argmax(axis=1)
+        evidence = evidence._replace(
+            region=scores.max(axis=1),
+            background=scores.mean(axis=1) - term.region_vector @ calibration.region_centre,
+        )
+        if term.part_vectors:
+            parts = self.codec.scores(records, np.stack(term.part_vectors))
+            evidence = evidence._replace(parts=parts.max(axis=1).sum(axis=1))
+        if term.weighs_rivals:
+            rivals = calibration.rivalry(self.codec.projected(records, best))
+            evidence = evidence._replace(rivals=rivals)
+        if term.weighs_detections and term.detector_query and photos.objects[0]:
+            evidence = evidence._replace(detected=_detected(photos, term.detector_query(), best))
+        return evidence
 
     def estimate(self, terms: list[Term]) -> tuple[Ids, list[Evidence]]:
         """Every picture of the profile, and for each term its evidence by the search cache."""
@@ -84,3 +126,11 @@ class ProfileVectors:
             region = best[:count] * column("spreads") + offset
         parts = np.zeros_like(whole)  # they move a score too little to be worth scans of their own
         return Evidence(whole, region, parts, column("hubness"), column("refined"))
+
+
+def _detected(photos: Photos, query: Floats, best_regions: NDArray[np.intp]) -> Floats:
+    places, found = photos.objects
+    regions = boxes_of(photos.records)[places, best_regions[places]]
+    values = np.full(len(photos.pictures), np.nan, np.float32)
+    values[places] = detected(found, record.logits(found, query), regions)
+    return values

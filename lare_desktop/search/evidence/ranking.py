@@ -13,11 +13,11 @@ from lare_desktop.search.evidence.measuring import ProfileVectors
 from lare_desktop.store import search_cache
 
 # The first pass is rough, so exact scoring runs well ahead of what has been handed out.
-_PAGE = 100
-_SCORED_PER_RESULT = 5
+_PAGE = 100  # results between two rounds of scoring: about what a window shows at once
+_SCORED_PER_RESULT = 5  # with the next two, the least that finds 99 in 100 of the true first fifty
 _SCORED_FIRST = 550
-_SHARE_SCORED_FIRST = 1 / 300
-_BATCH = 128
+_SHARE_SCORED_FIRST = 1 / 300  # the more photos, the more of them the first pass overrates
+_BATCH = 128  # photos, whose records then stay in the processor's cache
 
 
 class Scored(NamedTuple):
@@ -69,6 +69,11 @@ class Ranking:
                 scores = self._criteria.scores(evidence)
                 self._exact.update(zip(photos.pictures.tolist(), scores.tolist(), strict=True))
         return [Scored(it, self._exact[it]) for it in wanted if it in self._exact]
+
+    def add_to_scores(self, gains: dict[int, float]) -> None:
+        """For pictures that have been scored, and before the cut-off is asked for."""
+        for picture, gain in gains.items():
+            self._exact[picture] += gain
 
     def by_score(self) -> Iterator[Scored]:
         waiting: list[tuple[float, int]] = []

@@ -1,0 +1,35 @@
+"""What the detector's boxes say of a query, and how that joins the regions' score."""
+
+import numpy as np
+
+from lare_desktop.core.arrays import Floats
+from lare_desktop.method import overlaps
+from lare_desktop.method.codec import Records
+
+# All in logits, and fitted by logistic regression on crowded and varied photos.
+_DISAGREEMENT = 1.2  # for a box that is not where the best region is. More costs rank; less, boxes
+_RIVAL_WEIGHT = 0.55  # of the best name's logit: a box that is surely something else counts less
+_SMALLNESS_WEIGHT = 0.3  # of the log of its area: a small thing gives a weak logit even when clear
+
+# These make a score stand for the same odds of a match with the detector and without it.
+_KEPT_SHARE = 0.75  # of the regions' score, since the two say much the same
+_SPREADS_PER_LOGIT = 0.7
+_OFFSET = 1.6
+_MOST_LOSS = 1.5  # spreads. It is blind to some things, such as fog, that the regions show clearly
+
+
+def detected(found: Records, logits: Floats, best_regions: Floats) -> Floats:
+    """For each record, how well its best box shows the thing. Give one region's box for each."""
+    boxes = found["boxes"].astype(np.float32)
+    agreed = logits - _DISAGREEMENT * (1 - overlaps.agreement(boxes, best_regions[:, None]))
+    best = np.arange(len(found)), agreed.argmax(axis=1)
+    rival, size = found["best"][best].astype(np.float32), np.log(overlaps.areas(boxes[best]) + 1e-4)
+    result: Floats = agreed[best] - _RIVAL_WEIGHT * rival - _SMALLNESS_WEIGHT * size
+    return result
+
+
+def with_detections(scores: Floats, detections: Floats, weight: float) -> Floats:
+    """A photo whose detection is NaN keeps its score."""
+    joined = _KEPT_SHARE * scores + _SPREADS_PER_LOGIT * detections + _OFFSET
+    result: Floats = scores + weight * np.nan_to_num(joined - scores).clip(min=-_MOST_LOSS)
+    return result
