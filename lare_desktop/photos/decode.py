@@ -4,13 +4,14 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from lare_desktop.core.errors import PhotoError
 from lare_desktop.core.formats import HEADER_BYTES, MAX_PIXELS, RAW, check_header
-from lare_desktop.core.metadata import Metadata
+from lare_desktop.core.metadata import Metadata, Told
 from lare_desktop.photos import colour
 from lare_desktop.photos.files import opened, size_of
 from lare_desktop.photos.formats import readers
@@ -18,8 +19,9 @@ from lare_desktop.photos.formats.samples import Samples
 from lare_desktop.photos.formats.stored import Raster, Stored
 from lare_desktop.photos.memory import TOO_LARGE, Request
 from lare_desktop.photos.photo import Photo
+from lare_desktop.photos.tags.told import told_by
 
-__all__ = ["INDEX_SIDE", "Photo", "decode"]
+__all__ = ["INDEX_SIDE", "FileTags", "Photo", "decode", "read_tags"]
 
 # For the first vectors, the pixel hash and thumbnails: above the models' 224 to 256 pixels, and
 # within the eighth at which a camera's JPEG decodes fastest. Stored pixel hashes depend on it.
@@ -43,6 +45,18 @@ warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")  # abou
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # we refuse those
 
 
+class FileTags(NamedTuple):
+    metadata: Metadata
+    told: Told
+    has_frames: bool  # more than one frame or page
+
+
+def read_tags(source: bytes | Path) -> FileTags:
+    """What `decode` would tell of the file, without decoding its pixels. Raises as it does."""
+    with _reading(source, Request(INDEX_SIDE, tags_only=True)) as read:
+        return _file_tags(read())
+
+
 def decode(source: bytes | Path, short_side: int | None) -> Photo:
     """The upright sRGB photo, reduced by a whole factor that leaves at least `short_side` pixels.
 
@@ -52,14 +66,14 @@ def decode(source: bytes | Path, short_side: int | None) -> Photo:
     with _reading(source, Request(short_side)) as read:
         stored = read()
         assert stored.raster is not None
-        metadata, space, orientation = _metadata(stored), stored.colour, stored.orientation
+        tags, space, orientation = _file_tags(stored), stored.colour, stored.orientation
         image, frames = _reduced(stored.raster, short_side), stored.frames
         del stored  # frees the full-size pixels before the next copy is made
         image = colour.to_srgb(image, space)
         if orientation in _TURNS:
             image = image.transpose(_TURNS[orientation])
     image.info = {}  # or saving would copy the original's comment into thumbnails
-    return Photo(image, metadata, frames)
+    return Photo(image, tags.metadata, tags.told, frames)
 
 
 @contextmanager
@@ -84,13 +98,14 @@ def _reading(source: bytes | Path, request: Request) -> Iterator[Callable[[], St
             request.release()
 
 
-def _metadata(stored: Stored) -> Metadata:
+def _file_tags(stored: Stored) -> FileTags:
     width, height = stored.full_size
     if stored.orientation > 4:
         width, height = height, width
     tags = stored.tags
     latitude, longitude = tags.position or (None, None)
-    return Metadata(width, height, stored.format, tags.taken, tags.camera, latitude, longitude)
+    metadata = Metadata(width, height, stored.format, tags.taken, tags.camera, latitude, longitude)
+    return FileTags(metadata, told_by(tags, (width, height)), bool(stored.frames))
 
 
 def _reduced(raster: Raster, short_side: int | None) -> Image.Image:

@@ -9,7 +9,7 @@ from PIL import Image
 
 from lare_desktop.core.arrays import Pixels
 from lare_desktop.core.geometry import Box
-from lare_desktop.core.metadata import Metadata
+from lare_desktop.core.metadata import Metadata, Told
 
 _THUMBNAIL_PIXELS = 480 * 360  # sharp in a grid's tile on a dense screen, and enough for the model
 _THUMBNAIL_QUALITY = 65  # thumbnails are most of a library's size, and blocks show below this
@@ -22,10 +22,13 @@ _JPEG_LIMIT = 65_500  # the longest side that the format allows
 class Photo:
     """Upright sRGB pixels, often fewer than the file holds."""
 
-    def __init__(self, image: Image.Image, metadata: Metadata, frames: bytes = b"") -> None:
+    def __init__(
+        self, image: Image.Image, metadata: Metadata, told: Told | None = None, frames: bytes = b""
+    ) -> None:
         self._image = image
         self._frames = frames  # a fingerprint of the file's frames, if it has more than this one
         self.metadata = metadata
+        self.told = told or Told()
         self.size: tuple[int, int] = image.size
 
     def view(self, box: Box, size: tuple[int, int]) -> Pixels:

@@ -159,3 +159,28 @@ def psd(values, mode=3, version=1, packed=False, resources=b"", palette=b""):
     sections = [len(each).to_bytes(4) + each for each in (palette, resources)]
     layers = (6).to_bytes(4 * version) + b"layers"
     return b"".join([header, *sections, layers, packed.to_bytes(2), *rows])
+
+
+def xmp(properties, attributes=""):
+    return (
+        '<?xpacket begin="\ufeff"?>\n<x:xmpmeta xmlns:x="adobe:ns:meta/">\n'
+        '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">\n'
+        f'<rdf:Description rdf:about="" {attributes}>\n{properties}\n</rdf:Description>\n'
+        '</rdf:RDF></x:xmpmeta>\n<?xpacket end="w"?>'
+    ).encode()
+
+
+def bag(name, *items):
+    listed = "".join(f"<rdf:li>{item}</rdf:li>" for item in items)
+    return f"<{name}><rdf:Bag>{listed}</rdf:Bag></{name}>"
+
+
+def mwg_face(name, box, size):
+    (x, y), (width, height) = box.centre, size
+    area = f'stArea:x="{x}" stArea:y="{y}" stArea:w="{box.width}" stArea:h="{box.height}"'
+    face = f'<rdf:Description mwg-rs:Name="{name}" mwg-rs:Type="Face"><mwg-rs:Area {area}/>'
+    return (
+        '<mwg-rs:Regions rdf:parseType="Resource">'
+        f'<mwg-rs:AppliedToDimensions stDim:w="{width}" stDim:h="{height}"/>'
+        f"{bag('mwg-rs:RegionList', face + '</rdf:Description>')}</mwg-rs:Regions>"
+    )

@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 import numpy as np
 import pillow_heif
+from PIL.ExifTags import Base
 from pillow_heif.as_plugin import HeifImageFile
 
 from lare_desktop.photos.colour import CodePoints
@@ -27,7 +28,7 @@ def read(file: BinaryIO, request: Request) -> Stored:
         stored = replace(stored, colour=colour)
     # libheif applies the container's rotation, which EXIF normally repeats. Some camera apps write
     # EXIF's alone: that counts if the picture still lies as a sensor does, wider than tall.
-    orientation = image.info["original_orientation"]
+    orientation = stored.tags.main[Base.Orientation] = image.info["original_orientation"]
     if orientation not in range(2, 9) or image.width < image.height or _container_turns(data):
         orientation = 1
     if image.is_animated:  # a burst, or another collection of pictures

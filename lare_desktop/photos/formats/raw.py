@@ -148,7 +148,8 @@ def _develop(raw: rawpy.RawPy, sensor: Size, tags: Tags, request: Request) -> Ra
 
 
 def _best_tags(container: Tags, preview: Tags) -> Tags:
-    return container if container.camera else preview
+    best = container if container.camera else preview
+    return replace(best, properties=preview.properties | container.properties)
 
 
 def _open(preview: bytes) -> Image.Image:

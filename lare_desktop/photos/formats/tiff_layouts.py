@@ -126,6 +126,7 @@ def _tags(page: TiffPage, file: BinaryIO) -> Tags:
         if page.parent.is_bigtiff and page.parent.byteorder == ">":
             tags.main = {tag.code: tag.value for tag in page.tags.values()}
             tags.add_xmp(tags.main.get(Base.XMLPacket))
+            tags.add_iptc(tags.main.get(Base.IPTCNAA))
             tags.exif = _by_number(tags.main.get(Base.ExifOffset, {}), Base)
             tags.gps = _by_number(tags.main.get(Base.GPSInfo, {}), GPS)
             for angle in tags.gps.keys() & {GPS.GPSLatitude, GPS.GPSLongitude}:

@@ -10,27 +10,40 @@ from typing import Any, BinaryIO
 from PIL import Image, JpegImagePlugin
 from PIL.ExifTags import Base
 
+from lare_desktop.photos.tags import photoshop
 from lare_desktop.photos.tags.values import Tags
 
 _RAW_HEADER_BYTES = 1 << 18  # a CR3's tags and XMP come before its previews, within 100 kB
 _RAF_PREVIEW_POINTER = 84
-_IPTC_RESOURCE = 0x0404
-_IPTC_DATE = re.compile(rb"\x1c\x02\x37\0\x08(\d{8})")
-_IPTC_TIME = re.compile(rb"\x1c\x02\x3c\0.(\d\d)(\d\d)(\d\d)", re.DOTALL)
+_MORE_XMP = b"http://ns.adobe.com/xmp/extension/\0"
+_MORE_XMP_HEADER = len(_MORE_XMP) + 40  # a checksum, a length and an offset
+_TOLD_XMP = (b":subject", b":Region", b":description")
+_PNG_TEXTS = {"Title": "dc:title", "Description": "dc:description", "Software": "xmp:CreatorTool"}
 _OLYMPUS_TIME = re.compile(rb"\[picture info\].*?TimeDate=(\d{1,10})", re.DOTALL)
 _CIFF_MAKE_AND_MODEL, _CIFF_TIME, _CIFF_DIRECTORIES = 0x080A, 0x180E, (0x2800, 0x3000)
 _CIFF_DEPTH = 4  # cameras nest three deep; a damaged file could for ever
 
 
 def image_tags(image: Image.Image) -> Tags:
-    tags = Tags(other_date=image.info.get("Creation Time"))
-    tags.add_xmp(image.info.get("xmp"))
+    info = image.info
+    tags = Tags(other_date=info.get("Creation Time"))
+    if image.format == "PNG":
+        tags.properties = {name: info[key] for key, name in _PNG_TEXTS.items() if key in info}
+        with suppress(ValueError):
+            _add_raw_profiles(tags, info)
+    if image.format != "TIFF":  # whose XMP is among its EXIF
+        tags.add_xmp(info.get("xmp"))
+    if isinstance(resources := info.get("photoshop"), dict):
+        tags.add_iptc(resources.get(photoshop.IPTC))
+    tags.add_iptc(info.get("iptc"))
     with suppress(Exception):
         # A PNG's own getexif would decode a damaged picture again, looking for tags at its end.
         tags.add_exif(Image.Image.getexif(image))
-    if isinstance(image, JpegImagePlugin.JpegImageFile) and Base.DateTimeOriginal not in tags.exif:
+    if isinstance(image, JpegImagePlugin.JpegImageFile):
         with suppress(Exception):
-            _add_older_tags(tags, image)
+            _add_more_xmp(tags, image)
+            if Base.DateTimeOriginal not in tags.exif:
+                _add_older_tags(tags, image)
     return tags
 
 
@@ -79,15 +92,34 @@ def _add_cr3_tags(tags: Tags, header: bytes) -> None:
     tags.main = directory(b"CMT1")
     tags.exif = directory(b"CMT2")
     tags.gps = directory(b"CMT4")
-    tags.xmp = header[header.index(b"<x:xmpmeta") : header.index(b"</x:xmpmeta>")]
+    tags.add_xmp(header[header.index(b"<x:xmpmeta") : header.index(b"</x:xmpmeta>")])
+
+
+def _add_raw_profiles(tags: Tags, info: dict[Any, Any]) -> None:
+    """ImageMagick and older editors put tags in a PNG's text: a name, a length, then hex digits."""
+    for kind in ("xmp", "APP1", "iptc", "8bim"):
+        if text := info.get(f"Raw profile type {kind}"):
+            block = bytes.fromhex("".join(text.split()[2:]))
+            if kind in ("iptc", "8bim"):
+                tags.add_iptc(photoshop.resources(block).get(photoshop.IPTC, block))
+            elif not block.startswith(b"Exif"):
+                tags.add_xmp(block.removeprefix(b"http://ns.adobe.com/xap/1.0/\0"))
+            else:
+                with suppress(Exception):
+                    tags.add_exif(tiff_directory(io.BytesIO(block[6:])))
+                    tags.main.pop(Base.Orientation, None)  # no viewer turns a PNG by this one
+
+
+def _add_more_xmp(tags: Tags, jpeg: JpegImagePlugin.JpegImageFile) -> None:
+    """XMP over 64 kB goes on in more segments. Phones' depth maps there are skipped."""
+    parts = (part for _, part in jpeg.applist if part.startswith(_MORE_XMP))
+    packet = b"".join(part[_MORE_XMP_HEADER:] for part in parts)
+    if any(name in packet for name in _TOLD_XMP):
+        tags.add_xmp(packet)
 
 
 def _add_older_tags(tags: Tags, jpeg: JpegImagePlugin.JpegImageFile) -> None:
-    """IPTC, and what Canon and Olympus cameras wrote before EXIF."""
-    iptc = jpeg.info.get("photoshop", {}).get(_IPTC_RESOURCE, b"")
-    if date := _IPTC_DATE.search(iptc):
-        time = _IPTC_TIME.search(iptc)
-        tags.other_date = (date[1] + b" " + b":".join(time.groups() if time else ())).decode()
+    """What Canon and Olympus cameras wrote before EXIF."""
     for marker, segment in jpeg.applist:
         if marker == "APP0" and segment[6:14] == b"HEAPJPGM":
             _add_ciff_tags(tags, segment)

@@ -9,18 +9,20 @@ from typing import Any
 from PIL import Image
 from PIL.ExifTags import GPS, IFD, Base, Interop
 
-_FIRST_PHOTOGRAPH = datetime(1826, 1, 1)
-_UNSET_CLOCKS = (datetime(1970, 1, 1), datetime(1904, 1, 1))  # zero in Unix and QuickTime time
-_DATE = re.compile(
-    r"\s*(\d{4})(?:[:./-]?(\d\d)(?:[:./-]?(\d\d)(?:[ T:]+(\d\d?)[:.](\d\d)(?:[:.](\d\d))?)?)?)?"
-)
+from lare_desktop.photos.tags import photoshop, xmp
+from lare_desktop.photos.tags.dates import date_in_tag
+from lare_desktop.photos.tags.text import one_line
+
+Position = tuple[float, float]  # latitude, longitude
+
 _COMPANY_ENDING = re.compile(
     r"[ ,]+(ag|camera|co|company|computer|corp|corporation|digital|electric|electronics|gmbh|"
     r"imaging|inc|ltd|optical|photo|techwin)\b.*",
     re.IGNORECASE,
 )
-_XMP_ANGLE = re.compile(r"([\d.,]+)([NSEW])")
+_XMP_ANGLE = re.compile(r"(-?[\d.,]+)([NSEW]?)")
 _UNCALIBRATED = 0xFFFF
+_IPTC_DATE, _IPTC_TIME = 55, 60
 
 
 @dataclass
@@ -30,8 +32,9 @@ class Tags:
     main: dict[int, Any] = field(default_factory=dict)  # EXIF's first directory
     exif: dict[int, Any] = field(default_factory=dict)
     gps: dict[int, Any] = field(default_factory=dict)
-    xmp: bytes = b""
-    other_date: str | None = None  # from IPTC, a PNG text or a format older than EXIF
+    properties: xmp.Properties = field(default_factory=dict)  # XMP's
+    iptc: dict[tuple[int, int], list[bytes]] = field(default_factory=dict)
+    other_date: str | None = None  # from a PNG text or a format older than EXIF
     is_adobe_rgb: bool = False
 
     @property
@@ -43,59 +46,86 @@ class Tags:
     def taken(self) -> datetime | None:
         """Never a time of modification: that says when an editor last saved the file."""
         return (
-            _date(self.exif.get(Base.DateTimeOriginal))
-            or _date(self.main.get(Base.DateTimeOriginal))
-            or _date(self._from_xmp("exif:DateTimeOriginal"))
-            or _date(self._from_xmp("photoshop:DateCreated"))
-            or _date(self.other_date)
-            or _date(self.exif.get(Base.DateTimeDigitized))
-            or _date(self._from_xmp("(?:xmp|xap):CreateDate"))
+            self.original_date
+            or date_in_tag(self.other_date)
+            or date_in_tag(self.exif.get(Base.DateTimeDigitized))
+            or date_in_tag(self.in_xmp("xmp:CreateDate"))
+        )
+
+    @property
+    def original_date(self) -> datetime | None:
+        """When the scene was photographed, and not when it was scanned."""
+        day, time = self.in_iptc(_IPTC_DATE)[:1], self.in_iptc(_IPTC_TIME)[:1]
+        return (
+            date_in_tag(self.exif.get(Base.DateTimeOriginal))
+            or date_in_tag(self.main.get(Base.DateTimeOriginal))
+            or date_in_tag(self.in_xmp("exif:DateTimeOriginal"))
+            or date_in_tag(self.in_xmp("photoshop:DateCreated"))
+            or date_in_tag(" ".join(day and day + time))
         )
 
     @property
     def camera(self) -> str | None:
-        make = _text(self.main.get(Base.Make)) or self._from_xmp("tiff:Make")
-        model = _text(self.main.get(Base.Model)) or self._from_xmp("tiff:Model")
+        make = one_line(self.main.get(Base.Make)) or self.in_xmp("tiff:Make")
+        model = one_line(self.main.get(Base.Model)) or self.in_xmp("tiff:Model")
         make = _COMPANY_ENDING.sub("", make)
         if _words(make) & _words(model):
             return model
         return f"{make} {model}".strip() or None
 
     @property
-    def position(self) -> tuple[float, float] | None:
+    def position(self) -> Position | None:
         gps = self.gps
-        return _position(
+        return checked_position(
             _angle(gps.get(GPS.GPSLatitude), gps.get(GPS.GPSLatitudeRef)),
             _angle(gps.get(GPS.GPSLongitude), gps.get(GPS.GPSLongitudeRef)),
-        ) or _position(self._xmp_angle("exif:GPSLatitude"), self._xmp_angle("exif:GPSLongitude"))
+        ) or checked_position(
+            self._xmp_angle("exif:GPSLatitude"), self._xmp_angle("exif:GPSLongitude")
+        )
 
-    def _from_xmp(self, name: str) -> str:
-        """A simple property, which XMP writes as an attribute or as an element."""
-        found = re.search(name.encode() + rb"""(?:\s*=\s*["']|>)([^"'<]*)""", self.xmp)
-        return _text(found[1]) if found else ""
+    def in_xmp(self, name: str) -> str:
+        """A simple property, or the first of a list."""
+        return one_line(xmp.field(self.properties, name))
+
+    def in_iptc(self, dataset: int) -> list[str]:
+        return [one_line(value) for value in self.iptc.get((2, dataset), ())]
 
     def _xmp_angle(self, name: str) -> float | None:
-        found = _XMP_ANGLE.fullmatch(self._from_xmp(name))
-        return _angle(tuple(found[1].split(",")), found[2]) if found else None
+        if not (found := _XMP_ANGLE.fullmatch(self.in_xmp(name))):
+            return None
+        by_sign = "S" if found[1].startswith("-") else "N"  # some write plain signed degrees
+        return _angle(tuple(found[1].split(",")), found[2] or self.in_xmp(f"{name}Ref") or by_sign)
 
     def add_exif(self, exif: Image.Exif) -> None:
-        self.main = _pick(exif, _MAIN_TAGS)
+        self.main |= _pick(exif, _MAIN_TAGS)
         if packet := exif.get(Base.XMLPacket):
             self.add_xmp(packet)
-        self.exif = exif.get_ifd(IFD.Exif)
-        self.gps = exif.get_ifd(IFD.GPSInfo)
+        if isinstance(block := exif.get(Base.ImageResources), bytes):
+            self.add_iptc(photoshop.resources(block).get(photoshop.IPTC))
+        if exif._info:  # Photoshop calls these bytes numbers, of which Pillow gives only the first
+            self.add_iptc(exif._info._tagdata.get(Base.IPTCNAA))
+        self.exif = exif.get_ifd(IFD.Exif) or self.exif
+        self.gps = exif.get_ifd(IFD.GPSInfo) or self.gps
         # Cameras mark Adobe RGB this way rather than with a profile.
         if self.exif.get(Base.ColorSpace) == _UNCALIBRATED and IFD.Interop in self.exif:
             self.is_adobe_rgb = exif.get_ifd(IFD.Interop).get(Interop.InteropIndex) == "R03"
 
     def add_xmp(self, packet: object) -> None:
         if isinstance(packet, str):
-            self.xmp = packet.encode(errors="replace")
-        elif isinstance(packet, bytes):
-            self.xmp = packet
+            packet = packet.encode(errors="replace")
+        if isinstance(packet, bytes):
+            self.properties |= xmp.parse(packet)[0]
+
+    def add_iptc(self, block: object) -> None:
+        if isinstance(block, bytes):
+            self.iptc |= photoshop.iptc_fields(block)
 
 
-_MAIN_TAGS = (Base.Make, Base.Model, Base.Orientation, Base.DateTimeOriginal)
+_MAIN_TAGS = (
+    *(Base.Make, Base.Model, Base.Orientation, Base.DateTimeOriginal, Base.Software),
+    *(Base.ImageDescription, Base.Rating),
+    *(Base.XPTitle, Base.XPComment, Base.XPKeywords, Base.XPSubject),
+)
 
 
 def _pick(directory: Mapping[int, Any], wanted: Iterable[int]) -> dict[int, Any]:
@@ -103,35 +133,13 @@ def _pick(directory: Mapping[int, Any], wanted: Iterable[int]) -> dict[int, Any]
     return {tag: directory[tag] for tag in wanted if tag in directory}
 
 
-def _text(value: object) -> str:
-    if isinstance(value, bytes):
-        value = value.decode(errors="replace")
-    if not isinstance(value, str):
-        return ""
-    return " ".join(filter(str.isprintable, value.partition("\0")[0].split()))
-
-
 def _words(name: str) -> set[str]:
     return set(re.findall(r"[^\W_]+", name.lower()))
 
 
-def _date(value: object) -> datetime | None:
-    """The wall-clock time, without its zone. A date may stop after the year, month or day."""
-    if not (found := _DATE.match(_text(value))):
-        return None
-    year, month, day = (int(part or 1) for part in found.groups()[:3])
-    hour, minute, second = (int(part or 0) for part in found.groups()[3:])
-    try:
-        # Some Android phones write the hour after midnight as 24.
-        date = datetime(year, month, day, 0 if hour == 24 else hour, minute, second)
-    except ValueError:
-        return None
-    return date if date >= _FIRST_PHOTOGRAPH and date not in _UNSET_CLOCKS else None
-
-
 def _angle(parts: Any, hemisphere: object) -> float | None:
     """Signed degrees, from degrees and any minutes and seconds."""
-    sign = {"N": 1, "E": 1, "S": -1, "W": -1}.get(_text(hemisphere)[:1].upper())
+    sign = {"N": 1, "E": 1, "S": -1, "W": -1}.get(one_line(hemisphere)[:1].upper())
     try:
         degrees, *fractions = map(float, parts if isinstance(parts, tuple) else (parts,))
     except (TypeError, ValueError):
@@ -143,7 +151,7 @@ def _angle(parts: Any, hemisphere: object) -> float | None:
     return sign * (abs(degrees) + extra) if sign else None
 
 
-def _position(latitude: float | None, longitude: float | None) -> tuple[float, float] | None:
+def checked_position(latitude: float | None, longitude: float | None) -> Position | None:
     if latitude is None or longitude is None or latitude == longitude == 0:  # zeros mean no fix
         return None
     return (latitude, longitude) if abs(latitude) <= 90 and abs(longitude) <= 180 else None

@@ -4,7 +4,8 @@ import pytest
 from PIL.ExifTags import GPS, IFD, Base
 from PIL.TiffImagePlugin import IFDRational, ImageFileDirectory_v2
 
-from lare_desktop.photos.decode import decode
+from lare_desktop.photos.decode import decode, read_tags
+from lare_desktop.photos.tags.dates import date_in_tag
 from lare_desktop.photos.tags.sources import raw_tags
 from tests.photos.samples import (
     CAMERA,
@@ -16,16 +17,20 @@ from tests.photos.samples import (
     exif,
     png_chunk,
     quarters,
+    xmp,
 )
 
 ALL_TAGS = exif(CAMERA, TAKEN, POSITION)
 TIFF = ALL_TAGS[6:]
+PNG = encode(quarters(), "PNG")
 UNKNOWN = IFDRational(0, 0)
 JUNE_2019 = 1_559_384_525
 
 
 def metadata(kind="JPEG", **options):
-    return decode(encode(quarters(), kind, **options), 32).metadata
+    data = encode(quarters(), kind, **options)
+    assert read_tags(data).metadata == decode(data, 32).metadata
+    return read_tags(data).metadata
 
 
 def with_segment(marker, body):
@@ -45,11 +50,11 @@ def test_jpeg_xl_with_compressed_tags():
 
 @pytest.mark.parametrize("kind", ["JPEG", "WEBP", "AVIF", "HEIF", "JXL"])
 def test_everything_can_come_from_xmp(kind):
-    xmp = b"""<rdf:Description tiff:Make="Apple" tiff:Model='iPhone 7'
+    packet = b"""<rdf:Description tiff:Make="Apple" tiff:Model='iPhone 7'
         xmp:CreateDate="2024-01-01T00:00:00" exif:GPSLatitude="34,30.6S"
         exif:GPSLongitude="58,15,0W"><photoshop:DateCreated>2019-06-01T10:22:05.3+09:00
         </photoshop:DateCreated></rdf:Description>"""
-    assert_has_all_tags(metadata(kind, xmp=xmp))
+    assert_has_all_tags(metadata(kind, xmp=packet))
 
 
 def test_a_file_without_tags_invents_nothing():
@@ -68,6 +73,11 @@ def test_a_file_without_tags_invents_nothing():
         ("    :  :     :  :  ", "None"),
         ("1970:01:01 00:00:00", "None"),
         ("2019:02:30 10:00:00", "None"),
+        ("1984:00:00 00:00:00", "1984-01-01 00:00:00"),
+        ("1984:07:00 00:00:00", "1984-07-01 00:00:00"),
+        ("1984:  :     :  :  ", "1984-01-01 00:00:00"),
+        ("1970:00:00 00:00:00", "1970-01-01 00:00:00"),
+        ("1984/7/9 10:00:00", "1984-07-09 10:00:00"),
     ],
 )
 def test_dates(written, read):
@@ -126,9 +136,40 @@ def test_a_date_in_iptc():
     assert str(with_segment(0xED, body).taken) == "2019-06-01 10:22:05"
 
 
-def test_a_date_in_a_png_text():
-    chunk = png_chunk(b"tEXt", b"Creation Time\x002019:06:01 10:22:05")
-    assert decode(after_png_header(encode(quarters(), "PNG"), chunk), 32).metadata.taken.day == 1
+@pytest.mark.parametrize(
+    "written",
+    [
+        "2024:03:05 14:03:04",
+        "2024-03-05T14:03:04.25-08:00",
+        "20240305T140304",
+        "Tue, 05 Mar 2024 14:03:04 +0100",
+        "Tue 05 Mar 2024 02:03:04 PM CET",
+        "Tue Mar  5 14:03:04 2024",
+        "March 5, 2024 2:03:04 pm",
+        "Di 05 Mär 2024 14:03:04 CET",
+        "mar. 05 mars 2024 14:03:04",
+        "05.03.2024 14:03:04",
+        "2024年03月05日 14時03分04秒",
+        "2024年3月5日 星期二 下午2时03分04秒",
+        "2024년 03월 05일 (화) 오후 02시 03분 04초",
+    ],
+)
+def test_a_date_in_a_png_text(written):
+    png = after_png_header(PNG, png_chunk(b"tEXt", b"Creation Time\0" + written.encode()))
+    assert str(decode(png, 32).metadata.taken) == "2024-03-05 14:03:04"
+
+
+@pytest.mark.parametrize("written", ["05/03/2024", "2024 or so", "2024, March 5", "soon"])
+def test_a_date_that_could_be_misread_is_passed_over(written):
+    assert date_in_tag(written) is None
+
+
+def test_a_raw_profile_after_a_png_s_pixels():
+    packet = xmp("<photoshop:DateCreated>2015-06</photoshop:DateCreated>")
+    text = b"Raw profile type xmp\0\nxmp\n%8d\n%s\n" % (len(packet), packet.hex("\n", -36).encode())
+    png = PNG[:-12] + png_chunk(b"tEXt", text) + PNG[-12:]
+    assert read_tags(png).metadata == decode(png, 32).metadata
+    assert str(read_tags(png).metadata.taken) == "2015-06-01 00:00:00"
 
 
 def test_a_date_from_an_early_olympus():
