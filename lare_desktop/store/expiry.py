@@ -41,8 +41,10 @@ def _drop_unused_values(db: Database) -> None:
     query = """
         SELECT "table", group_concat(
             format('NOT EXISTS (SELECT 1 FROM %s WHERE %s = shared.rowid)', name, "from"), ' AND ')
-        FROM sqlite_schema, pragma_foreign_key_list(name) WHERE type = 'table'
-        GROUP BY 1 HAVING NOT max(on_delete = 'CASCADE')"""
+        FROM sqlite_schema, pragma_foreign_key_list(name)
+        WHERE type = 'table' AND on_delete != 'CASCADE'
+        AND "table" NOT IN ('contents', 'pictures', 'profiles') -- these have a grace period
+        GROUP BY 1"""
     for table, is_unused in rows(db, query):
         db.execute(f"DELETE FROM {table} AS shared WHERE {is_unused}")
 
