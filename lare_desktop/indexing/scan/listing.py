@@ -3,14 +3,13 @@
 import os
 from dataclasses import dataclass, field
 
+from lare_desktop.core.cloud import is_placeholder
 from lare_desktop.core.formats import is_photo_name, is_video_name
 from lare_desktop.indexing.scan import drives
 from lare_desktop.indexing.scan.bundles import originals_in_bundle
 from lare_desktop.indexing.scan.exclusions import Exclusions, has_hidden_flag, is_housekeeping
 from lare_desktop.store.records import Stamp, as_int64
 
-_WINDOWS_IN_CLOUD = 0x1000 | 0x40000 | 0x400000  # OFFLINE, RECALL_ON_OPEN, RECALL_ON_DATA_ACCESS
-_MACOS_IN_CLOUD = 0x40000000  # SF_DATALESS
 _ICLOUD_STUB = ".icloud"  # before macOS 14, ".a.jpg.icloud" stands in for "a.jpg"
 
 
@@ -51,14 +50,6 @@ def list_directory(path: str, exclusions: Exclusions) -> DirectoryListing:
 
 def is_sidecar_name(name: str) -> bool:
     return name.lower().endswith((".xmp", ".json"))
-
-
-def is_placeholder(info: os.stat_result) -> bool:
-    """True for a file that opening would download."""
-    return bool(
-        getattr(info, "st_file_attributes", 0) & _WINDOWS_IN_CLOUD
-        or getattr(info, "st_flags", 0) & _MACOS_IN_CLOUD
-    )
 
 
 def stamp_of(info: os.stat_result) -> Stamp:

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from io import BufferedReader
 from pathlib import Path
 
+from lare_desktop.core.cloud import is_placeholder
 from lare_desktop.core.formats import HEADER_BYTES, check_header, is_photo_name
-from lare_desktop.indexing.scan.listing import is_placeholder, stamp_of
+from lare_desktop.indexing.scan.listing import stamp_of
 from lare_desktop.store.records import Stamp
 
 LARGEST_IN_MEMORY = 64 * 2**20  # holds most RAW files, and each worker thread may have one
