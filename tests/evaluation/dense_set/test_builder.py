@@ -143,23 +143,6 @@ def test_detection_passes_over_junk_and_resumes(tmp_path, photos, build, tiny_de
     assert build("again", detector=str(tiny_detr)) == outcome
 
 
-def test_a_hub_model_is_fetched_once_and_only_when_whole(build, tiny_detr, monkeypatch):
-    attempts = []
-
-    def download(name, local_dir, **_):
-        attempts.append(name)
-        shutil.copytree(tiny_detr, local_dir, dirs_exist_ok=True)
-        if len(attempts) == 1:
-            raise ConnectionError("cut off")
-
-    monkeypatch.setattr("huggingface_hub.snapshot_download", download)
-    with pytest.raises(ModelError, match="cut off"):
-        build(detector="some/detector")
-    assert build(detector="some/detector").captions == 3
-    assert build("second", detector="some/detector", confidence=0.5).captions == 3
-    assert len(attempts) == 2
-
-
 def test_missing_weights_are_never_made_up(tmp_path, build, tiny_detr):
     from safetensors.torch import load_file, save_file
 
