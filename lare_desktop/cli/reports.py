@@ -53,11 +53,21 @@ def show(
 ) -> None:
     """Show what the library knows of one file."""
     info = open_library(ctx).photo(photo)
-    tags = info.metadata
+    tags, told = info.metadata, info.told
+    people = [person.name for person in told.people]
     if as_json:
         taken = tags.taken and tags.taken.isoformat()
         known = {"place": info.place, "regions": info.regions, "online": info.online}
-        more = {"text": info.text, "albums": info.albums}
+        more = {
+            "taken_from": info.taken_from,
+            "keywords": told.keywords,
+            "title": told.title,
+            "caption": told.caption or told.title,
+            "people": people,
+            "rating": told.rating,
+            "text": info.text,
+            "albums": info.albums,
+        }
         print_json({"path": info.path, **vars(tags), "taken": taken, **known, **more})
         return
     position = None if tags.latitude is None else f"{tags.latitude:.5f}, {tags.longitude:.5f}"
@@ -68,6 +78,11 @@ def show(
         ("Camera", tags.camera),
         ("Position", position),
         ("Place", info.place),
+        ("Title", told.title),
+        ("Caption", told.caption),
+        ("Keywords", ", ".join(told.keywords)),
+        ("People", ", ".join(people)),
+        ("Rating", told.rating and counted(told.rating, "star")),
         ("Albums", ", ".join(info.albums)),
         *(("Text", line) for line in (info.text or "").splitlines()),
         *(("Crop", ", ".join(f"{edge:.2f}" for edge in box)) for box in info.regions),

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from lare_desktop.core.geometry import Box
-from lare_desktop.core.metadata import Metadata
+from lare_desktop.core.metadata import Metadata, Told
 
 State = Literal[
     "stopped",
@@ -119,6 +119,8 @@ class PhotoInfo:
     regions: tuple[Box, ...]  # the crops that were encoded
     text: str | None = None  # the words that were read in it, line by line
     albums: tuple[str, ...] = ()
+    told: Told = Told()  # noqa: RUF009 (it is frozen)
+    taken_from: str | None = None  # "tags", "sidecar" or "name"
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,8 @@ class Pace:
 
     def add(self, outcome: Outcome, workers: int) -> None:
         share = 1 / max(workers, 1)
-        is_first = any(name in self._first for name in outcome.job.analysers)
+        job = outcome.job
+        is_first = job.only_describing or any(name in self._first for name in job.analysers)
         self.done[is_first] += 1
         if is_first:
             self._first_pass.append(outcome.seconds * share)
@@ -52,7 +53,7 @@ class Pace:
         """The photos that await the first pass, and the later one."""
         first = [count for name, count in queued.tasks.items() if name in self._first]
         later = [count for name, count in queued.tasks.items() if name not in self._first]
-        return queued.unread + max(first, default=0), max(later, default=0)
+        return queued.unread + queued.undescribed + max(first, default=0), max(later, default=0)
 
     def seconds_left(self, queued: Lengths, analysers: Sequence[Analyser]) -> float | None:
         first, later = self.left(queued)

@@ -1,6 +1,7 @@
 """The one search engine behind the window, the command line and the Python API."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -18,6 +19,7 @@ from lare_desktop.search.evidence.looks import Looks
 from lare_desktop.search.evidence.measuring import ProfileVectors
 from lare_desktop.search.evidence.source import Hit, Source
 from lare_desktop.search.evidence.terms import criteria_of
+from lare_desktop.search.evidence.wording import Wording
 from lare_desktop.search.query.filters.base import Filters
 from lare_desktop.search.query.parsing import Query
 from lare_desktop.search.query.reader import QueryReader
@@ -54,24 +56,22 @@ class Searcher:
         candidates, vectors = self._candidates(query), self._active_vectors()
         if vectors is None:
             return
-        sources = self._gather(query, like, candidates, vectors)
-        for source in sources:
-            if closer and isinstance(source, Looks):
-                source.look_closer(self._closer_look, cancelled)
+        looks = self._looks(query, like, candidates.pictures, vectors)
+        if looks and closer:
+            looks.look_closer(self._closer_look, cancelled)
+        sources = self._gather(query, like, looks, candidates, vectors) if looks else []
         hits = fuse(sources, candidates, by_date=sort == "date", matches_only=matches_only)
-        for hit, files in stacked(
-            self._db, hits, candidates.condition, vectors if stacks else None
-        ):
+        bursts = vectors if stacks else None
+        for hit, files in stacked(self._db, hits, candidates.condition, bursts):
             for members in [files] if stacks else [[it] for it in files]:
-                yield explain(hit, members)
+                yield explain(hit, members, sources)
 
     def scores(self, query: str | Query) -> tuple[Ids, Floats]:
         """Every picture and its exact score by its looks."""
         query, vectors = self.reader.understand(query), self._active_vectors()
-        hits = []
-        if vectors and (criteria := criteria_of(self._db, vectors, query, None)):
-            pictures = self._candidates(query).pictures
-            hits = Looks(vectors, criteria, pictures).hits(pictures)
+        pictures = self._candidates(query).pictures
+        looks = vectors and self._looks(query, None, pictures, vectors)
+        hits = looks.hits(pictures) if looks else []
         scores = np.array([it.score for it in hits], np.float32)
         return np.array([it.picture for it in hits], np.int64), scores
 
@@ -101,12 +101,31 @@ class Searcher:
         """Loads the text tower and the search cache, so that the first query is quick too."""
         next(self.search("photo"), None)
 
+    def _looks(
+        self, query: Query, like: Example | None, pictures: Ids, vectors: ProfileVectors
+    ) -> Looks | None:
+        """None for a query of filters alone."""
+        criteria = criteria_of(self._db, vectors, query, like)
+        return Looks(vectors, criteria, pictures) if criteria else None
+
     def _gather(
-        self, query: Query, like: Example | None, candidates: Candidates, vectors: ProfileVectors
+        self,
+        query: Query,
+        like: Example | None,
+        looks: Looks,
+        candidates: Candidates,
+        vectors: ProfileVectors,
     ) -> list[Source]:
         """Each source that has anything to say of this query."""
-        criteria = criteria_of(self._db, vectors, query, like)
-        return [Looks(vectors, criteria, candidates.pictures)] if criteria else []
+        if like or not query.words:  # a result must suit the example, which only looks can tell
+            return [looks]
+
+        def look_for(words: str, pictures: Ids) -> Looks:
+            other = self._looks(replace(query, words=words, quoted=()), None, pictures, vectors)
+            assert other
+            return other
+
+        return [looks, *Wording(self._db, query, looks, candidates.pictures).sources(look_for)]
 
     def _active_vectors(self) -> ProfileVectors | None:
         if self._vectors is None or self._vectors.stored.id != active_profile_id(self._db):

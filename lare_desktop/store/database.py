@@ -13,7 +13,7 @@ import apsw
 
 from lare_desktop.core.errors import LareError, LibraryError
 from lare_desktop.core.twins import shot_name
-from lare_desktop.store import schema, soundness, spelling, upgrade
+from lare_desktop.store import name_keys, schema, soundness, spelling, upgrade
 
 Database = apsw.Connection
 DatabaseError = apsw.Error
@@ -74,6 +74,8 @@ def open_file(library: Path, flags: int) -> Database:
         "shot_name", lambda *name: shot_name(str(*name)), 1, deterministic=True
     )
     db.create_scalar_function("text_keys", lambda *it: spelling.indexed_form(*it), 2)
+    for function in name_keys.SQL_FUNCTIONS:
+        db.create_scalar_function(function.__name__, function, deterministic=True)
     return db
 
 

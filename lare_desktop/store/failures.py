@@ -7,8 +7,9 @@ import os
 from pathlib import Path
 
 from lare_desktop.core.status import Failure
-from lare_desktop.store.database import Database, rows, transaction
+from lare_desktop.store.database import Database, column, rows, transaction
 from lare_desktop.store.records import Stamp
+from lare_desktop.store.sidecars import describe_again
 
 
 def fail_file(db: Database, file_id: int, stamp: Stamp, reason: str, *, final: bool) -> None:
@@ -34,6 +35,10 @@ def fail_task(db: Database, analyser: str, picture: int, reason: str, *, final: 
 
 def retry(db: Database, *, final_ones_too: bool = False) -> None:
     with transaction(db):
+        passing = (
+            "sidecars INDEXED BY sidecars_failed WHERE failure IS NOT NULL AND (NOT final OR ?)"
+        )
+        describe_again(db, column(db, f"SELECT file_id FROM {passing}", final_ones_too))
         db.execute(
             "UPDATE files INDEXED BY files_failed SET failure = NULL, unread = 1"
             " WHERE failure IS NOT NULL AND (unread OR ?)",
@@ -53,6 +58,14 @@ def list_failures(db: Database) -> list[Failure]:
         " SELECT path, tasks.failure, analyser FROM tasks INDEXED BY tasks_failed"
         " CROSS JOIN frames USING (picture_id) CROSS JOIN files USING (content_id)"
         " WHERE tasks.failure IS NOT NULL ORDER BY 1, 3",
+    )
+    of_sidecars = rows(
+        db,
+        "SELECT path, name, sidecars.failure FROM sidecars INDEXED BY sidecars_failed"
+        " CROSS JOIN files ON id = file_id WHERE sidecars.failure IS NOT NULL ORDER BY 1, 2",
+    )
+    found += dict.fromkeys(  # several photos may share one
+        (os.path.join(os.path.dirname(path), name), reason) for path, name, reason in of_sidecars
     )
     return [Failure(Path(os.fsdecode(path)), *rest) for path, *rest in found]
 

@@ -29,6 +29,7 @@ def add_photo(
     for frame, encoded in zip(content.frames, vectors, strict=True):
         write_vectors(db, profile_id, _save_picture(db, frame), encoded)
     link_file(db, file_id, file.stamp, content_id)
+    index_words(db, file_id)
 
 
 def find_content(db: Database, content_hash: bytes) -> tuple[int, int] | None:
@@ -70,7 +71,7 @@ def save_content(db: Database, content: Content) -> tuple[int, int]:
         tags.camera,
         tags.latitude,
         tags.longitude,
-        _save_place(db, content.place) if content.place else None,
+        save_place(db, content.place) if content.place else None,
     )
     db.executemany(
         "INSERT OR IGNORE INTO frames VALUES (?, ?, ?)",  # a picture that recurs keeps its first
@@ -86,11 +87,38 @@ def link_file(db: Database, file_id: int, stamp: Stamp, content_id: int) -> None
     """Records that the file, when it had this stamp, held this content."""
     db.execute(
         "UPDATE files SET size = ?, mtime_ns = ?, ctime_ns = ?, unread = 0, failure = NULL,"
-        " content_id = c.id,"
-        " picture_id = c.picture_id, date = coalesce(c.taken, ?), place = c.place_id"
-        " FROM contents AS c WHERE files.id = ? AND c.id = ?",
+        " content_id = c.id, picture_id = c.picture_id,"
+        # A description, even of its former content, is nearer the truth until there is a new one.
+        " date = coalesce((SELECT taken FROM descriptions WHERE file_id = files.id), c.taken, ?),"
+        " place = coalesce(place, c.place_id) FROM contents AS c WHERE files.id = ? AND c.id = ?",
         (*stamp, local_seconds(stamp.mtime_ns), file_id, content_id),
     )
+
+
+def holds(db: Database, file_id: int, content_id: int) -> bool:
+    query = "SELECT 1 FROM files WHERE id = ? AND content_id = ?"
+    return bool(value(db, query, file_id, content_id))
+
+
+def index_words(db: Database, file_id: int) -> None:
+    db.execute(
+        "REPLACE INTO file_words (rowid, name, folder, keyword, caption, person)"
+        " SELECT * FROM words_of_files WHERE id = ?",
+        (file_id,),
+    )
+
+
+def doubt_old_decoding(db: Database, content_id: int, *, has_frames: bool) -> None:
+    """Has a content of format 1 decoded again, if that release may have got it wrong.
+
+    It garbled some TIFFs, and took files with the same first frame for one picture. Where the
+    pixels turn out the same, nothing is encoded.
+    """
+    shared = "(SELECT count(*) FROM frames WHERE picture_id = contents.picture_id) > 1"
+    doubt = shared if has_frames else "format = 'tiff'"
+    db.execute(f"UPDATE contents SET hash = randomblob(32) WHERE id = ? AND {doubt}", (content_id,))
+    if db.changes():
+        db.execute("UPDATE files SET unread = 1 WHERE content_id = ?", (content_id,))
 
 
 def is_current(db: Database, job: Job, stamp: Stamp) -> bool:
@@ -104,7 +132,7 @@ def mark_unread(db: Database, top: str) -> None:
     db.execute(f"UPDATE files SET unread = 1, failure = NULL WHERE online AND {WITHIN}", span(top))
 
 
-def _save_place(db: Database, place: Place) -> int:
+def save_place(db: Database, place: Place) -> int:
     key = (place.label, json.dumps(place.names, ensure_ascii=False))
     db.execute("INSERT OR IGNORE INTO places (label, names) VALUES (?, ?)", key)
     return int(value(db, "SELECT id FROM places WHERE label = ? AND names = ?", *key))

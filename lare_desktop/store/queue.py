@@ -7,6 +7,7 @@ import heapq
 import json
 import os
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from lare_desktop.store.tasks import Queued
 
 _FILE = "files.mtime_ns, files.id, path, size, ctime_ns, content_id"
 _UNREAD = "files INDEXED BY files_unread WHERE unread AND online AND failure IS NULL"
+_UNDESCRIBED = "undescribed INDEXED BY undescribed_within_reach"
 _IS_DUE = """analyser = ? AND tasks.failure IS NULL AND NOT EXISTS (
     SELECT 1 FROM tasks AS earlier WHERE earlier.picture_id = tasks.picture_id
     AND earlier.analyser IN (SELECT value FROM json_each(?)))"""
@@ -26,6 +28,7 @@ class Lengths(NamedTuple):
     """The work that is within reach."""
 
     unread: int  # files
+    undescribed: int  # files that are read already
     tasks: dict[str, int]  # pictures, by analyser
 
 
@@ -60,7 +63,8 @@ def is_within_reach(db: Database, job: Job) -> bool:
 def lengths(db: Database, analysers: Sequence[Queued]) -> Lengths:
     query = "SELECT count(*) FROM tasks WHERE analyser = ? AND online >= ? AND failure IS NULL"
     tasks = {it.name: value(db, query, it.name, not it.goes_first) for it in analysers}
-    return Lengths(value(db, f"SELECT count(*) FROM {_UNREAD}"), tasks)
+    undescribed = value(db, f"SELECT count(*) FROM {_UNDESCRIBED} WHERE online")
+    return Lengths(value(db, f"SELECT count(*) FROM {_UNREAD}"), undescribed, tasks)
 
 
 def _subject(job: Job) -> tuple[str, int]:
@@ -74,16 +78,22 @@ class _Queue:
         self._db = db
         # A thumbnail is read from the library, so its drive need not answer.
         avoid = "".join(f" AND NOT (files.online AND {WITHIN})" for _ in avoiding)
-        self._ending = f"{avoid} ORDER BY {{}}.mtime_ns DESC LIMIT {depth:d}"
+        self._ending = f"{avoid} ORDER BY {{}} DESC LIMIT {depth:d}"
         self._spans = [edge for path in avoiding for edge in span(path)]
 
     def in_order(self, analysers: Sequence[Queued]) -> Iterator[Job]:
         first = [it for it in analysers if it.goes_first]
         later = [it for it in analysers if not it.goes_first]
         yield from self._tasks(later, "tasks_hurried", "hurried AND tasks.online = 1")
-        query = f"SELECT {_FILE}, NULL FROM {_UNREAD}{self._ending.format('files')}"
+        query = f"SELECT {_FILE}, NULL FROM {_UNREAD}{self._ending.format('files.mtime_ns')}"
         for row in rows(self._db, query, *self._spans):
             yield _job(row, tuple(it.name for it in first))
+        query = (
+            f"SELECT {_FILE}, NULL FROM {_UNDESCRIBED} CROSS JOIN files ON files.id = file_id"
+            f" WHERE undescribed.online{self._ending.format('file_id')}"
+        )
+        for row in rows(self._db, query, *self._spans):
+            yield replace(_job(row, ()), only_describing=True)
         yield from self._tasks(first, "tasks_in_turn", "tasks.online = 1")
         # After a switch, offline photos stay searchable by way of their thumbnails.
         yield from self._tasks(first, "tasks_in_turn", "tasks.online = 0", from_thumbnail=True)
@@ -96,7 +106,7 @@ class _Queue:
         query = (
             f"SELECT {_FILE}, tasks.picture_id FROM tasks INDEXED BY {index}"
             f" CROSS JOIN files ON files.id = file_id WHERE {_IS_DUE} AND {condition}"
-            + self._ending.format("tasks")
+            + self._ending.format("tasks.mtime_ns")
         )
         due = {it.name: (it.name, json.dumps(it.after)) for it in analysers}
         turns = [rows(self._db, query, *bindings, *self._spans) for bindings in due.values()]

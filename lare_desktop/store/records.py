@@ -2,9 +2,10 @@
 
 import os
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal, NamedTuple
 
-from lare_desktop.core.metadata import Metadata, Place
+from lare_desktop.core.metadata import Metadata, Place, Told
 from lare_desktop.core.status import Skipped
 
 DirectoryKind = Literal["plain", "mount", "link"]
@@ -84,6 +85,37 @@ class Content:
     frames: tuple[Frame, ...]  # the first stands for it
 
 
+class Trouble(NamedTuple):
+    reason: str
+    final: bool = False  # it lies in the file's bytes, so trying again is useless
+
+
+class OwnTags(NamedTuple):
+    """What a content says of itself."""
+
+    metadata: Metadata
+    told: Told
+
+
+class SidecarFile(NamedTuple):
+    name: str
+    size: int
+    mtime_ns: int
+
+
+@dataclass(frozen=True)
+class Description:
+    """A file's own tags, its sidecars and its name, taken together."""
+
+    path: str
+    sidecars: dict[SidecarFile, Trouble | None]  # the strongest first
+    taken: datetime | None
+    taken_from: str | None
+    position: tuple[float, float] | None
+    place: Place | None
+    told: Told
+
+
 class Pictures(NamedTuple):
     """A query whose one column is `picture_id`."""
 
@@ -102,3 +134,4 @@ class Job:
     picture_id: int | None  # None if the file is new or has changed
     analysers: tuple[str, ...]
     from_thumbnail: bool = False  # the file is offline, and its picture is not yet searchable
+    only_describing: bool = False  # its content is known, and only its description is due

@@ -10,6 +10,7 @@ from lare_desktop.core.errors import PhotoError
 from lare_desktop.core.metadata import Metadata
 from lare_desktop.core.status import PhotoInfo, Skipped
 from lare_desktop.store.database import Database, one, rows, value
+from lare_desktop.store.descriptions import with_description
 from lare_desktop.store.vectors import parse_crops
 
 _WITH_VECTORS = """files LEFT JOIN vectors
@@ -67,8 +68,8 @@ def photo_info(db: Database, path: Path) -> PhotoInfo | None:
     """None for a file that the library has not seen. PhotoError for one that it has not read."""
     row = one(
         db,
-        "SELECT failure, files.size, online, files.picture_id, iif(refined, crops, '[]'), label,"
-        f" width, height, format, taken, camera, latitude, longitude FROM {_WITH_VECTORS}"
+        "SELECT files.id, failure, files.size, online, files.picture_id, iif(refined, crops, '[]'),"
+        f" label, width, height, format, taken, camera, latitude, longitude FROM {_WITH_VECTORS}"
         " LEFT JOIN contents ON contents.id = content_id"
         " LEFT JOIN places ON places.id = place WHERE path = ?"
         " ORDER BY online DESC, files.picture_id IS NULL",  # an absent drive may have that path too
@@ -76,12 +77,14 @@ def photo_info(db: Database, path: Path) -> PhotoInfo | None:
     )
     if row is None:
         return None
-    failure, size, online, picture, crops, place, width, height, format_, taken, *rest = row
+    file_id, failure, size, online, picture, crops, place, *tags = row
+    width, height, format_, taken, *rest = tags
     if picture is None:
         raise PhotoError(f"{path} is not indexed: {failure or 'it is still waiting its turn'}")
     moment = None if taken is None else from_seconds(taken)
     metadata = Metadata(width, height, format_, moment, *rest)
-    return PhotoInfo(path, metadata, place, size, bool(online), picture, parse_crops(crops))
+    info = PhotoInfo(path, metadata, place, size, bool(online), picture, parse_crops(crops))
+    return with_description(db, file_id, info)
 
 
 def duplicates(db: Database) -> list[tuple[Path, ...]]:

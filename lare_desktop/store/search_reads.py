@@ -22,9 +22,9 @@ from lare_desktop.store.vectors import checked_columns, read_checked
 _MOST_NEIGHBOURS = 500  # more than a burst holds; a clock that was never set gives thousands
 _SHOWN = (
     "SELECT files.id, frames.picture_id, path, online, date, width, height, format, taken, camera,"
-    " moment, contents.id"
+    " moment"
 )
-_FIRST_FRAMES = """files CROSS JOIN contents ON contents.id = files.content_id CROSS JOIN frames
+_FIRST_FRAME = """CROSS JOIN frames
     ON frames.content_id = contents.id AND frames.picture_id = contents.picture_id"""
 _EACH_FRAME = """CROSS JOIN contents ON contents.id = frames.content_id
     CROSS JOIN files ON files.content_id = contents.id"""
@@ -49,7 +49,6 @@ class ShownFile(NamedTuple):
     taken: int | None
     camera: str | None
     moment: float | None
-    content: int
 
     @property
     def path(self) -> Path:
@@ -109,7 +108,10 @@ def twins_of(db: Database, files: Iterable[int], condition: Condition) -> list[i
 
 
 def files_by_id(db: Database, ids: Iterable[int]) -> list[ShownFile]:
-    source = f"{_FIRST_FRAMES} WHERE files.id IN (SELECT value FROM json_each(?))"
+    source = (
+        f"files CROSS JOIN contents ON contents.id = files.content_id {_FIRST_FRAME}"
+        " WHERE files.id IN (SELECT value FROM json_each(?))"
+    )
     return _shown(db, source, json.dumps([int(id) for id in ids]))
 
 
@@ -122,7 +124,7 @@ def files_taken_near(
     db: Database, taken: int, seconds: int, condition: Condition
 ) -> list[ShownFile]:
     source = (
-        f"{_FIRST_FRAMES} WHERE date BETWEEN ? AND ? AND taken IS NOT NULL"
+        f"{_BY_CONTENT} {_FIRST_FRAME} WHERE taken BETWEEN ? AND ?"
         f" AND {condition.sql} LIMIT {_MOST_NEIGHBOURS}"
     )
     return _shown(db, source, taken - seconds, taken + seconds, *condition.bindings)
@@ -140,7 +142,7 @@ def _is_intact(db: Database) -> str:
     """SQL: the indexes have led to the right rows, and none of those is garbled."""
     led_to = {
         "files": "own.content_id = contents.id AND own.date IS files.date",
-        "contents": "1",
+        "contents": "own.taken IS contents.taken",
         "frames": "(own.content_id, own.picture_id) = (contents.id, frames.picture_id)",
     }
     return " AND ".join(

@@ -19,6 +19,15 @@ FILL_IN = (
     "INSERT OR IGNORE INTO frames SELECT id, picture_id, NULL FROM contents",
     "UPDATE files SET place = place_id FROM contents"
     " WHERE contents.id = content_id AND place IS NULL AND place_id IS NOT NULL",
+    "INSERT OR IGNORE INTO place_keys"
+    " SELECT places.id, whole_key(value) FROM places, json_each(names)",
+    # Its decoder refused some TIFFs, and it kept the failures of crops on the file.
+    "UPDATE files SET failure = NULL, unread = 1"
+    " WHERE failure LIKE '%TIFF%' OR (failure IS NOT NULL AND content_id IS NOT NULL)",
+    "INSERT OR IGNORE INTO undescribed SELECT * FROM readable_files"
+    " WHERE id NOT IN (SELECT file_id FROM descriptions)",
+    "INSERT INTO file_words (rowid, name, folder, keyword, caption, person)"
+    " SELECT * FROM words_of_files",
 )
 
 
@@ -43,11 +52,11 @@ def _steps(db: apsw.Connection) -> list[str]:
         else:
             kept.add(name)
     missing = [(kind, sql) for kind, name, sql in schema.definitions() if name not in kept]
-    steps += [sql for kind, sql in missing if kind == "table"]
+    steps += [sql for kind, sql in missing if kind in ("table", "view")]
     steps += [_copy(db, table) for table in _REBUILT]
     steps += FILL_IN
     # Indexes are quicker to build at the end, and triggers must not take the copying for news.
-    return steps + [sql for kind, sql in missing if kind != "table"]
+    return steps + [sql for kind, sql in missing if kind in ("index", "trigger")]
 
 
 def _copy(db: apsw.Connection, table: str) -> str:

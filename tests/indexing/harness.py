@@ -206,7 +206,7 @@ class _Threads:
                     except Crash as crash:
                         receive(Ended(crash.status))
 
-        self._worker = Mortal(message, Examiner(message, receive, rig.decode), receive, rig.read)
+        self._worker = Mortal(message, Examiner(message, receive, rig.decode, rig.read), receive)
         self._worker.start(rig.workers)
 
     def stop(self):

@@ -10,7 +10,7 @@ from lare_desktop.store.queue import Lengths
 from lare_desktop.store.records import Job, Stamp
 
 BOTH = in_use([Vectors, Crops], Settings(), 1)
-ALL_UNREAD = Lengths(100, {"vectors": 0, "crops": 0})
+ALL_UNREAD = Lengths(100, 0, {"vectors": 0, "crops": 0})
 
 
 def paced(*samples):
@@ -37,7 +37,7 @@ def test_the_estimate_includes_the_analysers_to_come():
 
 def test_an_analyser_is_estimated_from_its_own_pace_once_known():
     pace = paced(("vectors", 0.2, 0.1), ("crops", 1, 0.8))
-    assert pace.seconds_left(Lengths(0, {"vectors": 0, "crops": 10}), BOTH) == pytest.approx(5)
+    assert pace.seconds_left(Lengths(0, 0, {"vectors": 0, "crops": 10}), BOTH) == pytest.approx(5)
 
 
 def test_files_that_are_only_recognised_promise_no_more_work():

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from lare_desktop.core.formats import is_photo_name, is_video_name
 from lare_desktop.indexing.scan.exclusions import is_housekeeping
-from lare_desktop.indexing.scan.listing import is_sidecar_name
+from lare_desktop.photos.tags.sidecar_names import is_sidecar_name
 from lare_desktop.store.records import Directory
 
 Hint = Callable[[str | None], None]  # takes a directory, or None if events were lost

@@ -8,6 +8,7 @@ from lare_desktop.core.formats import is_photo_name, is_video_name
 from lare_desktop.indexing.scan import drives
 from lare_desktop.indexing.scan.bundles import originals_in_bundle
 from lare_desktop.indexing.scan.exclusions import Exclusions, has_hidden_flag, is_housekeeping
+from lare_desktop.photos.tags.sidecar_names import is_sidecar_name
 from lare_desktop.store.records import Stamp, as_int64
 
 _ICLOUD_STUB = ".icloud"  # before macOS 14, ".a.jpg.icloud" stands in for "a.jpg"
@@ -46,10 +47,6 @@ def list_directory(path: str, exclusions: Exclusions) -> DirectoryListing:
                 except OSError:
                     listing.unreachable.add(entry.path)
     return listing
-
-
-def is_sidecar_name(name: str) -> bool:
-    return name.lower().endswith((".xmp", ".json"))
 
 
 def stamp_of(info: os.stat_result) -> Stamp:

@@ -17,6 +17,7 @@ from lare_desktop.indexing.scan.identity import identity_of, sight, volume_of
 from lare_desktop.indexing.scan.links import Claims, real_path
 from lare_desktop.indexing.scan.listing import DirectoryListing, list_directory
 from lare_desktop.indexing.scan.recording import Recorder
+from lare_desktop.indexing.scan.sidecars import record_sidecars
 from lare_desktop.store import failures, folders, tree
 from lare_desktop.store.database import Database, transaction
 from lare_desktop.store.paths import is_within
@@ -135,6 +136,7 @@ class Scanner:
             if not is_gate:
                 self._gates.confirm(path)
             self._recorder.record(changes)
+        record_sidecars(self._db, path, listing)
 
         deep = deep or known is None or not known.online or known.identity != found.identity
         return [

@@ -7,7 +7,7 @@ from lare_desktop.indexing.analysers.base import Analyser
 from lare_desktop.indexing.scan.changes import FilesChanged
 from lare_desktop.indexing.tally import Tally
 from lare_desktop.indexing.work.messages import Outcome
-from lare_desktop.store import failures, photos, purging, tasks
+from lare_desktop.store import descriptions, failures, photos, purging, tasks
 from lare_desktop.store.database import Database, transaction
 
 log = logging.getLogger(__name__)
@@ -47,6 +47,8 @@ def _record_file(db: Database, outcome: Outcome, changed: FilesChanged) -> int |
         failures.fail_file(db, job.file_id, outcome.stamp, failure.reason, final=failure.final)
         return None
     if outcome.content_hash is None:
+        if is_current and job.content_id:
+            _record_tags(db, job.content_id, outcome)
         return job.picture_id
     if outcome.content:
         content, picture = photos.save_content(db, outcome.content)
@@ -56,9 +58,20 @@ def _record_file(db: Database, outcome: Outcome, changed: FilesChanged) -> int |
         return None  # purged meanwhile, so the file stays in the queue
     if is_current:
         photos.link_file(db, job.file_id, outcome.stamp, content)
+        _record_tags(db, content, outcome)
         if content != job.content_id and not outcome.results:
             changed.arrived.append(content)
     return job.picture_id if job.picture_id and content == job.content_id else picture
+
+
+def _record_tags(db: Database, content: int, outcome: Outcome) -> None:
+    job = outcome.job
+    if outcome.own_tags and photos.holds(db, job.file_id, content):
+        descriptions.save_own_tags(db, content, outcome.own_tags)
+        if job.only_describing:  # so it is from format 1
+            photos.doubt_old_decoding(db, content, has_frames=outcome.has_frames)
+    if outcome.description:
+        descriptions.save_description(db, job.file_id, content, outcome.description)
 
 
 def _record_analysis(db: Database, analyser: Analyser, picture: int, outcome: Outcome) -> None:

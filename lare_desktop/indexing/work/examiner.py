@@ -5,30 +5,28 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
 from lare_desktop.core.errors import LareError, ModelError, PhotoError, first_line
 from lare_desktop.indexing.analysers.base import Analyser
-from lare_desktop.indexing.work.messages import (
-    Broken,
-    ModelLoaded,
-    Outcome,
-    Setup,
-    Trouble,
-    Working,
-)
-from lare_desktop.indexing.work.reading import FileRead, confirm_unchanged
+from lare_desktop.indexing.work.describing import describe_known, describe_read
+from lare_desktop.indexing.work.messages import Broken, ModelLoaded, Outcome, Setup, Working
+from lare_desktop.indexing.work.reading import FileRead, confirm_unchanged, read_file
+from lare_desktop.indexing.work.troubles import trouble_of
 from lare_desktop.models.devices import choose_device
 from lare_desktop.photos.decode import INDEX_SIDE, Photo, decode
 from lare_desktop.photos.places.naming import place_at
 from lare_desktop.store import photos, reports, tasks, thumbnails
 from lare_desktop.store.database import Database, DatabaseError
-from lare_desktop.store.records import Content, Frame, Job
+from lare_desktop.store.records import Content, Frame, Job, OwnTags
 
 log = logging.getLogger(__name__)
 
 _REMEMBERED_PICTURES = 256  # more than can be analysed and not yet committed
+
+OnDrive = Callable[[], AbstractContextManager[object]]  # surrounds whatever a drive may hold up
 
 
 class Examiner:
@@ -39,25 +37,37 @@ class Examiner:
         setup: Setup,
         send: Callable[[object], None],
         decode: Callable[[bytes | Path, int], Photo] = decode,
+        read: Callable[[str], FileRead] = read_file,
     ) -> None:
-        self._send, self._decode, self._device = send, decode, setup.settings.device
+        self._send, self._decode, self._read = send, decode, read
+        self._device = setup.settings.device
         self._analysers = {it.name: it(setup.settings, setup.profile_id) for it in setup.analysers}
         self._usable: dict[str, bool] = {}  # those that have been loaded, or failed to
         self._loading = threading.Lock()
         self._recent: dict[tuple[str, bytes], Future[object]] = {}
         self._claiming = threading.Lock()
 
-    def examine(self, db: Database, job: Job, read: Callable[[], FileRead]) -> Outcome:
+    def examine(self, db: Database, job: Job, on_drive: OnDrive) -> Outcome:
         outcome = Outcome(job, job.stamp, started=time.monotonic())
         try:
             if job.from_thumbnail:
                 assert job.picture_id
                 self._known_picture(db, reports.thumbnail(db, job.picture_id) or b"", outcome)
+            elif job.only_describing:
+                self._send(Working(job, "reading"))
+                with on_drive():
+                    describe_known(db, outcome)
             else:
                 self._send(Working(job, "reading"))
-                self._file(db, read(), outcome)
+                with on_drive():
+                    read = self._read(job.path)
+                self._file(db, read, outcome)
+                if job.picture_id is None:  # which spares a new file a job of its own for that
+                    self._send(Working(job, "reading"))
+                    with on_drive():
+                        describe_read(db, outcome)
         except Exception as error:  # noqa: BLE001 (one photo must not stop the others)
-            outcome.failure = _trouble(job, error)
+            outcome.failure = trouble_of(job.path, error)
         outcome.seconds += time.monotonic() - outcome.started
         return outcome
 
@@ -81,6 +91,7 @@ class Examiner:
         if tags.latitude is not None and tags.longitude is not None:
             place = place_at(tags.latitude, tags.longitude)
         outcome.content = Content(read.hash, tags, place, (frame,))
+        outcome.own_tags = OwnTags(tags, photo.told)
         picture = photos.find_picture(db, frame.pixel_hash)
         due = self._first_due(db, picture, outcome)
         self._first_look(db, due, photo, picture, outcome, frame.pixel_hash)
@@ -94,7 +105,7 @@ class Examiner:
         try:
             photo = self._decoded(source, max(INDEX_SIDE, *(it.short_side for it in due)), job)
         except PhotoError as error:  # the picture stands, since it was decoded once
-            outcome.failures = dict.fromkeys((it.name for it in due), _trouble(job, error))
+            outcome.failures = dict.fromkeys((it.name for it in due), trouble_of(job.path, error))
             return
         for analyser in due:
             self._analyse(analyser, partial(analyser.run, db, photo, job.picture_id), outcome)
@@ -149,7 +160,7 @@ class Examiner:
         except ModelError as error:
             self._set_aside(analyser, error)
         except Exception as error:  # noqa: BLE001 (one analyser must not stop the others)
-            outcome.failures[analyser.name] = _trouble(outcome.job, error)
+            outcome.failures[analyser.name] = trouble_of(outcome.job.path, error)
 
     def _decoded(self, source: FileRead | bytes, short_side: int, job: Job) -> Photo:
         self._send(Working(job, "decoding"))
@@ -190,19 +201,3 @@ class Examiner:
     def _set_aside(self, analyser: Analyser, error: LareError) -> None:
         self._send(Broken(analyser.name, error))
         self._usable[analyser.name] = False
-
-
-def _trouble(job: Job, error: Exception) -> Trouble:
-    """Raises the errors for which the library is to blame, and not the photo."""
-    if isinstance(error, PhotoError):
-        cause = error.__cause__
-        may_pass = isinstance(cause, MemoryError) or (isinstance(cause, OSError) and cause.errno)
-        return Trouble(str(error), final=not may_pass)
-    if isinstance(error, LareError | DatabaseError):
-        raise error
-    if isinstance(error, OSError):
-        return Trouble(f"cannot be read: {error.strerror or error}")
-    if isinstance(error, MemoryError):
-        return Trouble("not enough memory")
-    log.error("Unexpected error on %s", job.path, exc_info=error)
-    return Trouble(f"unexpected {type(error).__name__}; see the log")

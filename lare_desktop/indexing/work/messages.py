@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from lare_desktop.core.errors import LareError
 from lare_desktop.core.settings import Settings
 from lare_desktop.indexing.analysers import Analysers
-from lare_desktop.store.records import Content, Job, Stamp
+from lare_desktop.store.records import Content, Description, Job, OwnTags, Stamp, Trouble
 
 Step = Literal["reading", "decoding", "loading the model", "analysing"]
 
@@ -56,11 +56,6 @@ class Broken:
     error: LareError
 
 
-class Trouble(NamedTuple):
-    reason: str
-    final: bool = False  # it lies in the file's bytes, so trying again is useless
-
-
 @dataclass
 class Outcome:
     job: Job
@@ -69,6 +64,9 @@ class Outcome:
     seconds: float = 0.0  # of one worker's time, less any wait for a model
     content_hash: bytes | None = None  # None if the file was not read
     content: Content | None = None  # None if the library knows it already
+    own_tags: OwnTags | None = None  # likewise
+    has_frames: bool = False  # known only when `own_tags` were read without decoding
+    description: Description | None = None
     failure: Trouble | None = None  # of the file, as opposed to one analyser
     # By analyser:
     results: dict[str, object] = field(default_factory=dict)

@@ -17,13 +17,12 @@ from lare_desktop.indexing.work.messages import (
     Setup,
     Stalled,
     Step,
-    Trouble,
     Working,
 )
 from lare_desktop.store import queue, tree
 from lare_desktop.store.database import Database
 from lare_desktop.store.paths import nearest_above
-from lare_desktop.store.records import Job
+from lare_desktop.store.records import Job, Trouble
 
 log = logging.getLogger(__name__)
 

@@ -3,8 +3,8 @@
 import logging
 import os
 import threading
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from functools import partial
 from queue import SimpleQueue
 
@@ -12,7 +12,6 @@ from lare_desktop.core.errors import LareError
 from lare_desktop.core.processes import Parent
 from lare_desktop.indexing.work.examiner import Examiner
 from lare_desktop.indexing.work.messages import Ready, Setup, Stalled
-from lare_desktop.indexing.work.reading import FileRead, read_file
 from lare_desktop.models.devices import worker_count
 from lare_desktop.photos.places.naming import place_at
 from lare_desktop.store.database import connect, explained
@@ -35,16 +34,9 @@ def run_worker(parent: Parent) -> None:
 class Worker:
     """Threads that each take one job at a time. One that a drive keeps waiting is replaced."""
 
-    def __init__(
-        self,
-        setup: Setup,
-        examiner: Examiner,
-        send: Callable[[object], None],
-        read: Callable[[str], FileRead] = read_file,
-    ) -> None:
+    def __init__(self, setup: Setup, examiner: Examiner, send: Callable[[object], None]) -> None:
         self.jobs: SimpleQueue[Job | None] = SimpleQueue()  # None ends one thread
-        self._library, self._examiner = setup.library, examiner
-        self._send, self._read = send, read
+        self._library, self._examiner, self._send = setup.library, examiner, send
 
     def start(self, threads: int) -> None:
         for _ in range(threads):
@@ -56,8 +48,8 @@ class Worker:
         try:
             with explained(self._library), closing(connect(self._library)) as db:
                 while not replaced.is_set() and (job := self.jobs.get()):
-                    read = partial(self._read_or_step_aside, job, replaced)
-                    self._send(self._examiner.examine(db, job, read))
+                    on_drive = partial(self._stepping_aside_if_stalled, job, replaced)
+                    self._send(self._examiner.examine(db, job, on_drive))
         except LareError as error:  # of the library, so no photo is to blame
             self._send(error)
         except Exception:
@@ -67,16 +59,18 @@ class Worker:
     def _add_thread(self) -> None:
         threading.Thread(target=self.serve, daemon=True).start()
 
-    def _read_or_step_aside(self, job: Job, replaced: threading.Event) -> FileRead:
+    @contextmanager
+    def _stepping_aside_if_stalled(self, job: Job, replaced: threading.Event) -> Iterator[None]:
         def step_aside() -> None:
-            replaced.set()
             self._send(Stalled(job))
-            self._add_thread()
+            if not replaced.is_set():
+                replaced.set()
+                self._add_thread()
 
         alarm = threading.Timer(STALL_SECONDS, step_aside)
         alarm.daemon = True
         alarm.start()
         try:
-            return self._read(job.path)
+            yield
         finally:
             alarm.cancel()

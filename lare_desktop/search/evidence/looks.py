@@ -20,6 +20,9 @@ class Looks:
     def by_score(self) -> Iterator[Hit]:
         return map(self._hit, self._ranking.by_score())
 
+    def best_among(self, pictures: Ids) -> Iterator[Hit]:
+        return map(self._hit, self._ranking.best_among(pictures))
+
     def matches_among(self, ordered: Ids) -> Iterator[Hit]:
         return map(self._hit, self._ranking.matches_among(ordered))
 
@@ -31,13 +34,17 @@ class Looks:
         gains = look.gains(self._vectors, self._criteria, self._ranking.by_score(), cancelled)
         self._ranking.add_to_scores(gains)
 
+    @property
+    def least_match(self) -> float:
+        return self._ranking.cut_off
+
     def level(self, score: float) -> float:
         """0 for an ordinary photo, and 1 for one that is only just a match."""
         ordinary = self._criteria.ordinary_score
         return (score - ordinary) / (self._ranking.cut_off - ordinary)
 
-    def marks(self, file: ShownFile) -> Marks:
-        return Marks("looks", *highlight(self._vectors, self._criteria, file))
+    def marks(self, file: ShownFile) -> list[Marks]:
+        return [Marks("looks", *highlight(self._vectors, self._criteria, file))]
 
     def _hit(self, scored: Scored) -> Hit:
         return Hit(*scored, scored.score >= self._ranking.cut_off, self)

@@ -76,10 +76,18 @@ class Ranking:
             self._exact[picture] += gain
 
     def by_score(self) -> Iterator[Scored]:
+        return self._best_first(self._candidates, self._first_depth)
+
+    def best_among(self, pictures: Ids) -> Iterator[Scored]:
+        """For some of the candidates, which are all wanted, so that their order matters less."""
+        among = self._candidates[np.isin(self._candidates, pictures, kind="table")]
+        return self._best_first(among, len(among) if self._estimates is None else 2 * _PAGE)
+
+    def _best_first(self, candidates: Ids, depth: int) -> Iterator[Scored]:
         waiting: list[tuple[float, int]] = []
-        start, end = 0, self._first_depth
-        while waiting or start < len(self._candidates):
-            for hit in self.hits(self._candidates[start:end]):
+        start, end = 0, depth
+        while waiting or start < len(candidates):
+            for hit in self.hits(candidates[start:end]):
                 heapq.heappush(waiting, (-hit.score, hit.picture))
             for _ in range(min(_PAGE, len(waiting))):
                 negated, picture = heapq.heappop(waiting)

@@ -12,6 +12,7 @@ class Marks(NamedTuple):
     why: str  # the kind of evidence, as in a result's `why`
     boxes: tuple[Box, ...] = ()  # best first
     scene: bool = True  # the whole photo matched, so its boxes are not drawn
+    is_certain: bool = False  # its boxes were read or tagged, and so come before those of looks
 
 
 class Hit(NamedTuple):
@@ -19,10 +20,10 @@ class Hit(NamedTuple):
     score: float
     match: bool
     source: "Source | None" = None  # None where nothing was asked but filters
+    files: tuple[int, ...] | None = None  # those that matched, unless every copy does
 
-    def marks(self, file: ShownFile) -> Marks | None:
-        """Worked out only for the hits that are shown."""
-        return self.source.marks(file) if self.source else None
+    def covers(self, file: ShownFile) -> bool:
+        return self.files is None or file.id in self.files
 
 
 class Source(Protocol):
@@ -37,4 +38,5 @@ class Source(Protocol):
     def hits(self, pictures: Ids | list[int]) -> list[Hit]:
         """In the order given, less those of which it knows nothing."""
 
-    def marks(self, file: ShownFile) -> Marks: ...
+    def marks(self, file: ShownFile) -> list[Marks]:
+        """Strongest first. They are worked out only for the hits that are shown."""

@@ -26,22 +26,21 @@ class Stack(NamedTuple):
 def stacked(
     db: Database, hits: Iterable[Hit], condition: Condition, vectors: ProfileVectors | None
 ) -> Iterator[Stack]:
-    """Each file once, at its best frame. With no `vectors`, a stack holds only copies."""
-    pictures: set[int] = set()
-    contents: set[int] = set()
+    """Each file once, at its best frame. With no `vectors`, a stack holds only the hit's copies."""
+    seen: set[int] = set()
     for hit in hits:
-        if hit.picture in pictures:
+        files = [it for it in copies(db, hit.picture, condition) if it.id not in seen]
+        files.sort(key=lambda it: not hit.covers(it))
+        if not (files and hit.covers(files[0])):  # shown already, or deleted since the search began
             continue
-        files = [it for it in copies(db, hit.picture, condition) if it.content not in contents]
-        if not files:  # shown by a better frame, or deleted since the search began
-            continue
-        if vectors and (others := companions(db, files[0], condition, vectors)):
-            files += [it for it in others if it.content not in contents]
+        if vectors is None:
+            files = list(filter(hit.covers, files))
+        elif others := companions(db, files[0], condition, vectors):
+            files += [it for it in others if it.id not in seen]
             if hit.source:  # in date order, the best shot may not come first
                 hit = max([hit, *hit.source.hits([it.picture for it in files])], key=strength)
-                files.sort(key=lambda it: (it.picture != hit.picture, not it.online))
-        pictures.update(it.picture for it in files)
-        contents.update(it.content for it in files)
+                files.sort(key=lambda it: (it.picture != hit.picture, not hit.covers(it)))
+        seen.update(it.id for it in files)
         yield Stack(hit, files)
 
 
@@ -79,7 +78,9 @@ def _burst(shown: ShownFile, near: list[ShownFile], vectors: ProfileVectors) -> 
         return []
     centred = unit(photos.wholes - vectors.definition.calibration.whole_centre)
     alike = set(photos.pictures[centred @ centred[0] >= _LEAST_LIKENESS].tolist())
-    shots = sorted([shown, *(it for it in near if it.picture in alike)], key=lambda it: it.seconds)
-    runs = np.cumsum(np.diff([it.seconds for it in shots], prepend=0) > _LONGEST_GAP)
+    shots = sorted(
+        [shown, *(it for it in near if it.picture in alike)], key=lambda it: it.taken or 0
+    )
+    runs = np.cumsum(np.diff([it.taken or 0 for it in shots], prepend=0) > _LONGEST_GAP)
     own_run = runs[shots.index(shown)]
     return [it for it, run in zip(shots, runs, strict=True) if run == own_run]

@@ -9,7 +9,7 @@ from lare_desktop.store.schema import witnesses
 APPLICATION_ID = int.from_bytes(b"LARE")
 FORMAT = 2
 # Tables come before the triggers that use them.
-_PARTS = ("state", "files", "pictures", "vectors", "analyses", "tags", "text", "albums")
+_PARTS = ("state", "files", "pictures", "vectors", "analyses", "tags", "words", "text", "albums")
 
 
 def create(db: apsw.Connection) -> None:
