@@ -170,9 +170,9 @@ class Library:
         self._searcher.score_with(profile)
 
     @_explained
-    def encode_example(self, image: Path, box: Box | None = None) -> Example:
+    def encode_example(self, image: Path | bytes, box: Box | None = None) -> Example:
         """Makes a query of any photo, or of a box on it. Loads the image tower in this process."""
-        return self._examples.encode(Path(image), box)
+        return self._examples.encode(image if isinstance(image, bytes) else Path(image), box)
 
     # Photos
 

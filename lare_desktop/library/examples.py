@@ -23,11 +23,11 @@ class Examples:
         self._db = db
         self._encoder: tuple[int, PhotoEncoder] | None = None
 
-    def encode(self, image: Path, box: Box | None) -> Example:
+    def encode(self, image: Path | bytes, box: Box | None) -> Example:
         stored = profiles.active_profile(self._db)
         if stored is None:
             raise LareError("The library is empty. Index a folder first.")
-        source = self._source(image)
+        source = image if isinstance(image, bytes) else self._source(image)
         if self._encoder is None or self._encoder[0] != stored.id:
             self._encoder = stored.id, PhotoEncoder(stored.profile, "cpu")
         encoder = self._encoder[1]
@@ -35,7 +35,8 @@ class Examples:
         try:
             photo = decode(source, round(side))
         except (PhotoError, OSError) as error:
-            raise PhotoError(f"Cannot read {image}: {error}") from error
+            name = "the picture" if isinstance(image, bytes) else image
+            raise PhotoError(f"Cannot read {name}: {error}") from error
         return encoder.example(photo, box)
 
     def _source(self, image: Path) -> Path | bytes:

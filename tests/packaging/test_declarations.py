@@ -44,7 +44,7 @@ def imported_distributions():
 
 
 def test_dependencies_are_what_the_code_imports():
-    used_without_import = {"onnx", "sqlite-vec"}
+    used_without_import = {"onnx", "onnxscript", "rapidocr", "socksio", "sqlite-vec", "tzdata"}
     part_of_pyside = {"shiboken6"}
     assert (imported_distributions() | used_without_import) - part_of_pyside == DECLARED
 

@@ -30,20 +30,20 @@ def render(tile: Result, region: Box, longest: int) -> bytes:
 
 
 def example_from_file(path: Path, box: Box | None = None) -> tuple[bytes, bytes]:
-    return _example(path, box, shown=path)
+    return _example(path, box)
 
 
 def example_from_library(tile: Result, box: Box | None) -> tuple[bytes, bytes]:
-    path = tile.path
-    return _example(path, box, path if tile.online else library().thumbnail(tile.picture) or b"")
+    """An offline photo's path may now be another drive's file."""
+    return _example(tile.path if tile.online else library().thumbnail(tile.picture) or b"", box)
 
 
-def _example(path: Path, box: Box | None, shown: Path | bytes) -> tuple[bytes, bytes]:
+def _example(source: Path | bytes, box: Box | None) -> tuple[bytes, bytes]:
     """The pickled Example, and a small JPEG of what it shows."""
     from lare_desktop.photos.decode import INDEX_SIDE, decode
 
-    preview = decode(shown, INDEX_SIDE).crop_jpeg(box or WHOLE, _PREVIEW_SIDE)
-    return pickle.dumps(library().encode_example(path, box)), preview
+    preview = decode(source, INDEX_SIDE).crop_jpeg(box or WHOLE, _PREVIEW_SIDE)
+    return pickle.dumps(library().encode_example(source, box)), preview
 
 
 @lru_cache(maxsize=1)
