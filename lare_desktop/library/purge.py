@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
 
@@ -50,13 +50,15 @@ def _follow_albums(db: Database, library: Path) -> None:
 
 def _read_changed_files(db: Database, library: Path) -> list[str]:
     """As the indexer would, with no analyser. Returns a complaint of each that stays in doubt."""
-    examiner = Examiner(Setup(library, 0, load_settings(db), ()), send=lambda message: None)
+    setup = Setup(library, 0, load_settings(db), ())
+    examiner = Examiner(setup, send=lambda message: None, read=read_file)
     complaints = []
-    for job in purging.files_in_doubt(db):
-        outcome = examiner.examine(db, job, partial(read_file, job.path))
-        commit_outcomes(db, [], [outcome], [])
-        if outcome.failure and not outcome.failure.final and job.content_id:
-            complaints.append(f"{job.path} has changed, and is not read: {outcome.failure.reason}.")
+    for due in (purging.files_in_doubt, purging.stale_descriptions):
+        for job in due(db):
+            outcome = examiner.examine(db, job, on_drive=nullcontext)
+            commit_outcomes(db, [], [outcome], [])
+            if (failure := outcome.failure) and not failure.final and job.content_id:
+                complaints.append(f"{job.path} has changed, and is not read: {failure.reason}.")
     return complaints
 
 

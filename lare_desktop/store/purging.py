@@ -3,6 +3,7 @@
 import math
 import os
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock
@@ -20,13 +21,19 @@ _RETRY_SECONDS = 0.1
 def files_in_doubt(db: Database) -> list[Job]:
     """Those that may no longer hold what the library says, or may be a vanished one, moved."""
     gone = rows(db, "SELECT size, path FROM vanished")
-    sizes, names = {size for size, _ in gone}, {os.path.basename(path) for _, path in gone}
-    unread = "SELECT id, path, content_id, size, mtime_ns, ctime_ns FROM files"
+    sizes = {size for size, _ in gone}
+    names = {os.fsdecode(os.path.basename(path)) for _, path in gone}
     return [
-        Job(file, os.fsdecode(path), Stamp(*stamp), content, None, ())
-        for file, path, content, *stamp in rows(db, f"{unread} WHERE unread AND online")
-        if content is not None or stamp[0] in sizes or os.path.basename(path) in names
+        job
+        for job in _jobs(db, "unread AND online")
+        if job.content_id or job.stamp.size in sizes or os.path.basename(job.path) in names
     ]
+
+
+def stale_descriptions(db: Database) -> list[Job]:
+    """The files whose name or sidecars have changed since they were described."""
+    stale = "SELECT file_id FROM undescribed JOIN descriptions USING (file_id) WHERE online"
+    return [replace(job, only_describing=True) for job in _jobs(db, f"id IN ({stale})")]
 
 
 def count_offline(db: Database) -> int:
@@ -70,6 +77,14 @@ def scrub(db: Database, library: Path) -> None:
     with FileLock(library / PURGE_LOCK, mode=0o600):
         db.execute("VACUUM")
     _empty_log(db, library)
+
+
+def _jobs(db: Database, condition: str) -> list[Job]:
+    query = f"SELECT id, path, content_id, size, mtime_ns, ctime_ns FROM files WHERE {condition}"
+    return [
+        Job(file, os.fsdecode(path), Stamp(*stamp), content, None, ())
+        for file, path, content, *stamp in rows(db, query)
+    ]
 
 
 def _empty_log(db: Database, library: Path) -> None:

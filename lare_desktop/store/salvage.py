@@ -8,7 +8,7 @@ from pathlib import Path
 import apsw
 
 from lare_desktop.core.errors import LibraryError, UsageError
-from lare_desktop.store import database, profiles, schema, upgrade, vectors
+from lare_desktop.store import database, profiles, schema, sidecars, upgrade, vectors
 from lare_desktop.store.database import Database, column, one, rows, transaction, value
 from lare_desktop.store.readable import DAMAGE, is_library, open_copy, readable_rows, tables
 
@@ -56,12 +56,15 @@ def _copy_library(damaged: Path, scratch: Path) -> None:
                         _stand_in_for_lost_pictures(old, db)
                 _copy_vectors(old, db, _copy_profiles(old, db))
                 db.execute(";".join(upgrade.FILL_IN))
+                sidecars.describe_again(
+                    db, column(db, "SELECT id FROM files")
+                )  # labels may be lost
                 db.execute("UPDATE pictures SET released = coalesce(released, unixepoch())")
             db.pragma("journal_mode", "WAL")
 
 
 def _parents_first(db: Database) -> list[str]:
-    """The tables to copy. Triggers fill the full-text ones."""
+    """The tables to copy. The full-text ones are derived from them."""
     query = "SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
     parents = 'SELECT "table" FROM pragma_foreign_key_list(?1) WHERE "table" != ?1'
     order = graphlib.TopologicalSorter({it: column(db, parents, it) for it in column(db, query)})

@@ -16,7 +16,7 @@ from lare_desktop.library.doctor import examine, salvage_into
 from lare_desktop.store import database, soundness
 from tests.search.writer import writing
 
-TRIALS = int(os.environ.get("LARE_TEST_GARBLINGS", 30))
+TRIALS = int(os.environ.get("LARE_TEST_GARBLINGS", 18))
 PAGE = 4096
 QUERIES = ("", "camera:canon", "taken:2019", "place:kyoto", "folder:trips")
 

@@ -14,14 +14,19 @@ import pytest
 from PIL import Image
 
 from lare_desktop.api import Library
+from lare_desktop.core.geometry import Box
 from lare_desktop.core.logs import log_to_file
 from lare_desktop.core.window_copies import window_copies_folder
+from lare_desktop.core.words import Word, packed
 from lare_desktop.library import purge as purge_module
 from lare_desktop.library.doctor import examine
-from lare_desktop.store import database, findings, profiles, purging, reports, tree, vectors
+from lare_desktop.store import database, findings, profiles, purging, reports, text, tree, vectors
 from tests.indexing.harness import eventually, picture, put, query, snapshot
+from tests.indexing.work.test_describing import FACE, xmp
 
 PIECE = 24  # bytes: too many to be there by chance, and few enough to lie within one page
+CAPTION = "<dc:description><rdf:Alt><rdf:li>A zyzzyva</rdf:li></rdf:Alt></dc:description>"
+SIGN = [[Word("Xylocarp", Box(0.1, 0.1, 0.5, 0.2))]]
 
 
 def tagged(seed, latitude=35.0116, orientation=1):
@@ -42,10 +47,14 @@ def traces(library, path):
         )
     content, tags = hashlib.sha256(path.read_bytes() if path.exists() else b"?"), info.metadata
     return {
-        "name": [path.name.encode(), path.name.lower().encode()],
+        "name": spellings(path.stem),
         "position": [struct.pack(">d", tags.latitude)] if tags.latitude else [],
         "place": [info.place.encode()] if info.place else [],
         "camera": [tags.camera.encode()] if tags.camera else [],
+        "keywords": spellings(*info.told.keywords),
+        "caption": spellings(info.told.caption),
+        "people": spellings(*(it.name for it in info.told.people)),
+        "text": spellings(info.text),
         "content hash": [content.digest(), content.hexdigest().encode()],
         "pixel hash": [pixels, pixels.hex().encode()],
         "thumbnail": pieces(library.thumbnail(info.picture)[-300:]),
@@ -53,6 +62,12 @@ def traces(library, path):
         "regions": pieces(stored.regions[-300:]),
         "findings": [piece for it in findings_ for piece in pieces(it)],
     }
+
+
+def spellings(*texts):
+    """Each one's longest word, as it is written and as it is folded."""
+    words = [max(it.split(), key=len) for it in texts if it]
+    return [it.encode() for word in words for it in (word, word.lower())]
 
 
 def pieces(data):
@@ -82,10 +97,12 @@ def secret(rig, photos, cached):
     for number in range(3):
         put(photos / f"{number}.jpg", number)
     path = put(photos / "Hidden Lake/Zarquon.jpg", tagged(9))
+    put(path.with_name("Zarquon.jpg.xmp"), xmp("Wobbegong", more=FACE + CAPTION))
     rig.index(photos)
     found = rig.library.photo(path).picture
     with closing(database.connect(folder)) as db, database.transaction(db):
         findings.write_finding(db, "toy", 1, found, hashlib.sha512(b"found").digest())
+        findings.write_finding(db, text.ANALYSER, text.VERSION, found, packed(SIGN))
     rig.library.albums.add("Favourites", [path, photos / "0.jpg"])
     rig.library.albums.add("Trip", [path])
     rig.library.albums.save_search("Cats", "cat")
@@ -135,12 +152,20 @@ def test_former_tags_are_erased_and_nothing_is_encoded_again(rig, secret, is_ind
     assert (rig.encodes, rig.library.albums["Trip"].files) == ([], (secret,))
 
 
+def test_what_a_deleted_sidecar_said_is_erased(rig, secret):
+    wanted = traces(rig.library, secret) | {"sidecar": [b".jpg.xmp"]}
+    secret.with_name("Zarquon.jpg.xmp").unlink()
+    assert purge(rig.library).passed
+    kinds = {kind for kind, _ in left(wanted, rig.library.folder)}
+    assert set(wanted) - kinds == {"keywords", "caption", "people", "sidecar"}
+
+
 def test_former_pixels_are_erased(rig, secret):
     wanted = traces(rig.library, secret)
     put(secret, tagged(10))
     assert purge(rig.library).passed
     kinds = {kind for kind, _ in left(wanted, rig.library.folder)}
-    assert kinds == {"name", "position", "place", "camera"}
+    assert not kinds & {"pixel hash", "thumbnail", "vector", "regions", "findings", "text"}
     assert rig.library.albums["Trip"].files == (secret,)
 
 
