@@ -66,6 +66,8 @@ LEFT_ALONE = [
     *("jigsaw in 2000 pieces", "a July 2019 calendar", "a sign that says july 2019"),
     *("may be", "this may be a fox", "june", "soldiers in march formation"),
     *("summer", "christmas tree", "beach in summer", "the last summer", "this winter scene"),
+    *("My grandmother at her wedding in June 1948.", "the harbour is calm today with few boats"),
+    *("2019" + "." * 60 + "x", "2019" + "-1" * 60 + "x"),
     *("last day of school", "31 february 2019", "01/02/2019", "dog 2020 taken:2019"),
     *("a man with no shirt on a bench", "a man without a hat on his head", "without"),
     *("no parking", "no entry", "no dogs sign", "door no 5", "cycling without holding on"),

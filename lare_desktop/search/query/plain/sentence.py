@@ -14,6 +14,7 @@ from lare_desktop.search.query.parsing import Term
 
 PUNCTUATION = ",.;!?()"
 PHRASE = '"'  # stands for a phrase in quotes, which no rule reads
+_SHORTEST_PROSE = 6  # words: `beach on 3 July 2019.` is still a search
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -58,6 +59,11 @@ class Sentence:
     def is_description(self) -> bool:
         """People search for `beach without people`, and describe `a man without a shirt`."""
         return self.word(0) in ARTICLES | {"there"}
+
+    @property
+    def is_prose(self) -> bool:
+        """A whole sentence with its full stop, as a caption is written and a search is not."""
+        return len(self.terms) >= _SHORTEST_PROSE and bool(re.search(r"\w\.$", self.terms[-1].text))
 
     def word(self, index: int) -> str:
         """Empty beyond either end."""

@@ -50,7 +50,8 @@ _DATE = "(?:the )?(?:{})(?= )".format(
             f"(?:{_MONTH}|{_OCCASION}) (?:of )?(?:{_YEAR}(?:[/-][0-9]+)?|(?:last|this) year)",
             f"(?:last|this) (?:{_FULL_MONTH}|{_OCCASION}|week|month|year)",
             "today|yesterday",
-            rf"(?:[0-9]+[./-]){{1,2}}{_YEAR}|{_YEAR}(?:[./–年-]+[0-9]*[月日]?)+",
+            rf"(?:[0-9]{{1,2}}[./-]){{1,2}}{_YEAR}",
+            rf"{_YEAR}[./–年-][0-9./–年月日-]{{0,20}}",
             f"{_YEAR}s?",
             _FULL_MONTH,
         )
@@ -72,6 +73,8 @@ def read_date(sentence: Sentence) -> Found | None:
     """One for each query, since two filters of a kind would be alternatives."""
     if any(it.kind == "taken" and not it.negated for it in sentence.filters):
         return None
+    if sentence.is_prose:
+        return None  # its dates are part of the story, and old prints have the day of their scan
     passed = 0  # no part of a date that was left alone is a date by itself
     for start, end, found in sentence.matches(_EXPRESSION):
         if start < passed or (found[0][0].isdigit() and sentence.word(start - 1) in _NUMBERED):
@@ -119,6 +122,8 @@ def _is_plain(sentence: Sentence, start: int, end: int, lead: str, date: str) ->
         if sentence.is_description and start:
             return False  # a car from 1950
         return ends_clause if lead else is_last and not _is_a_name(sentence, start, end)
+    if date in ("today", "yesterday"):
+        return is_last or start == 0 or (bool(lead) and ends_clause)
     if not re.search(_YEAR, date):
         return ends_clause or (start == 0 and after != "of" and not date.startswith("this"))
     return True
