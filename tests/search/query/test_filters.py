@@ -154,7 +154,8 @@ def test_a_plain_search_reads_no_known_values(library, monkeypatch):
         list(fresh.search("dog on a beach in july 2019 -cat type:jpg folder:trips"))
         assert not asked
         list(fresh.search("keyword:regatta"))
-        assert len(asked) == 1
+        assert asked
+        assert all("labels" in it[1] for it in asked)
 
 
 def test_seasons_follow_the_library_as_it_changes(tiny_model, tmp_path):

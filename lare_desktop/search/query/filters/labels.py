@@ -21,13 +21,20 @@ def counted_labels(kind: str) -> str:
     )
 
 
-def labelled(kind: str, labels: Sequence[str]) -> Condition:
-    """The files with any of these folded labels."""
-    if not labels:
-        return Condition("0")
-    chosen = f"kind = '{kind}' AND folded IN (SELECT value FROM json_each(?))"
-    sql = f"EXISTS (SELECT 1 FROM labels WHERE file_id = files.id AND {chosen})"
-    return Condition(sql, (json.dumps(labels),))
+def labelled(kind: str, labels: Sequence[str], known: Known) -> Condition:
+    """The files with any of these folded labels, as a byte for each file.
+
+    A condition is run over all files and again for each result. No subquery is quick at both.
+    """
+    query = (
+        "SELECT json_group_array(file_id) FROM labels"
+        " WHERE kind = ? AND folded IN (SELECT value FROM json_each(?))"
+    )
+    files = json.loads(known.column(query, kind, json.dumps(labels))[0])
+    marks = bytearray(max(files, default=1))
+    for file in files:
+        marks[file - 1] = 1
+    return Condition("substr(?, files.id, 1) = x'01'", (bytes(marks),))
 
 
 class Keyword(FilterKind):
@@ -36,7 +43,7 @@ class Keyword(FilterKind):
     facet = Facet.of_counts(counted_labels("keyword"))
 
     def condition(self, value: str, known: Known) -> Condition:
-        return labelled("keyword", alike(value, known))
+        return labelled("keyword", alike(value, known), known)
 
 
 class Person(FilterKind):
@@ -45,7 +52,7 @@ class Person(FilterKind):
     facet = Facet.of_counts(counted_labels("person"))
 
     def condition(self, value: str, known: Known) -> Condition:
-        return labelled("person", _people(value, known))
+        return labelled("person", _people(value, known), known)
 
     def names(self, value: str, known: Known) -> bool:
         return all(map(_parts, value.split())) and bool(_people(value, known))

@@ -22,7 +22,7 @@ class Place(FilterKind):
         located = json.dumps(_places_named(value, known))
         by_position = Condition("place IN (SELECT value FROM json_each(?))", (located,))
         if written := alike(value, known):
-            return Condition.joined("OR", [by_position, labelled("place", written)])
+            return Condition.joined("OR", [by_position, labelled("place", written, known)])
         return by_position
 
     def names(self, value: str, known: Known) -> bool:
@@ -41,11 +41,12 @@ class Place(FilterKind):
 
 
 def _places_named(value: str, known: Known) -> list[int]:
-    """`instr` spares most places the parsing of their names, however the JSON was escaped."""
+    """Asks by the first word, so that one answer serves every phrase that begins with it."""
     name = folded(value)
-    return known.column(
-        "SELECT id FROM places WHERE (instr(names, ?) OR instr(names, json_quote(?2)))"
-        " AND ?2 IN (SELECT value FROM json_each(names))",
-        json.dumps(name),
-        name,
+    word = name.partition(" ")[0]
+    query = (
+        "SELECT value, places.id FROM places, json_each(names)"
+        " WHERE instr(names, ?) AND instr(value, ?) = 1"
     )
+    in_json = json.dumps(word, ensure_ascii=False)[:-1]  # spares most places their parsing
+    return [place for spelling, place in known.rows(query, in_json, word) if spelling == name]
