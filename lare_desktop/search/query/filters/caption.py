@@ -16,8 +16,8 @@ _MOST_CHOICES = 2000  # more than anyone scrolls through; a library may have a c
 class Caption(FilterKind):
     name = "caption"
     facet = Facet.of_counts(
-        "SELECT caption AS label, count(*) AS files FROM descriptions"
-        f" WHERE length(caption) <= {_LONGEST_CHOICE} GROUP BY caption"
+        "SELECT coalesce(title, caption) AS label, count(*) AS files FROM descriptions"
+        f" WHERE length(label) <= {_LONGEST_CHOICE} GROUP BY label"
         f" ORDER BY files DESC LIMIT {_MOST_CHOICES}"
     )
 
