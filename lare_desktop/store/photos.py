@@ -21,15 +21,19 @@ def add_photo(
     file: FoundFile,
     content: Content,
     *vectors: PhotoVectors,
-) -> None:
-    """Stores a file with each frame's vectors, for libraries that are generated, not scanned."""
+) -> tuple[int, int, int]:
+    """Stores a file with each frame's vectors, for libraries that are generated, not scanned.
+
+    Returns the ids of the file, its content and its first picture.
+    """
     directory_id = tree.save_directory(db, Directory(os.path.dirname(file.path), folder_id))
     file_id = tree.save_file(db, folder_id, directory_id, file)
-    content_id, _ = save_content(db, content)
+    content_id, picture_id = save_content(db, content)
     for frame, encoded in zip(content.frames, vectors, strict=True):
         write_vectors(db, profile_id, _save_picture(db, frame), encoded)
     link_file(db, file_id, file.stamp, content_id)
     index_words(db, file_id)
+    return file_id, content_id, picture_id
 
 
 def find_content(db: Database, content_hash: bytes) -> tuple[int, int] | None:

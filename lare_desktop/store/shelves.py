@@ -78,8 +78,8 @@ def absent_drives(db: Database, folder_id: int) -> tuple[AbsentDrive, ...]:
     query = f"SELECT count(*), min(path) FROM files WHERE {tree.BELOW}"
     absent = []
     for top in tops(db):
-        files, first = one(db, query, *tree.of(top)) if top.folder_id == folder_id else (0, None)
-        if files:
+        files, first = one(db, query, *tree.of(top))
+        if files and top.folder_id == folder_id:
             absent.append(AbsentDrive(top.shelf, Path(top.path), files, Path(os.fsdecode(first))))
     return tuple(absent)
 

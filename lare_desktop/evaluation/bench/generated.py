@@ -16,6 +16,7 @@ from lare_desktop.core.errors import UsageError
 from lare_desktop.core.filters import Condition
 from lare_desktop.core.metadata import Metadata, Place
 from lare_desktop.core.profile import PhotoVectors
+from lare_desktop.evaluation.bench.extras import Extras
 from lare_desktop.evaluation.workspace import Progress
 from lare_desktop.method.regions import unit
 from lare_desktop.search.evidence.candidates import Candidates
@@ -29,9 +30,10 @@ CAMERAS = ("Apple iPhone 13", "Canon EOS 80D", "Google Pixel 7", "SONY ILCE-7M3"
 CITIES = ("Kyoto", "Lisbon", "Nairobi", "Oslo", "Quito", "Sydney")
 FIRST_YEAR, YEARS = 2005, 20
 
-_MOST_SOURCES = 5000
-_BATCH = 1000
-_BURST_SHARE = 0.1
+_MOST_SOURCES = 5000  # they are all held in memory
+_BATCH = 1000  # photos in a transaction, which keeps its log small
+_BURST_SHARE = 0.1  # enough that every page of results has a stack to fold
+# Enough that no two photos score alike, and so little that each still looks like its main source.
 _FOREIGN_REGION_SHARE = 0.3
 _MOST_FOREIGN_CODES = 0.25
 _WHOLE_NOISE = 0.15
@@ -46,6 +48,7 @@ def generate(source: Path, target: Path, count: int, thumbnails: bool, report: P
             raise UsageError("The benchmark needs some real photos. Name a folder of them.")
         vectors = ProfileVectors(real, source, original)
         crossed = _crossed(vectors, pictures.tolist())
+        extras = Extras(real, pictures.tolist())
         stored = profiles.set_target(db, original.profile)
         top = os.path.join(os.path.realpath(target.parent), "generated photos")
         folder = folders.add_folder(db, top)
@@ -57,7 +60,8 @@ def generate(source: Path, target: Path, count: int, thumbnails: bool, report: P
                     taken += timedelta(seconds=1) if in_burst else gap / (1 - _BURST_SHARE)
                     thumbnail = reports.thumbnail(real, picture) if thumbnails else None
                     file, content = _described(top, number, taken, thumbnail or b"")
-                    add_photo(db, stored.id, folder, file, content, photo)
+                    ids = add_photo(db, stored.id, folder, file, content, photo)
+                    extras.add(db, ids, file.path, content, picture)
             report("Generating photos", min(start + _BATCH, count), count)
         update_cache(db, target, stored)
 

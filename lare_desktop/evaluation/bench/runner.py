@@ -26,8 +26,8 @@ from lare_desktop.models.profiles import new_profile
 
 Figures = dict[str, Any]
 
-_MOST_REAL_PHOTOS = 400
-_COMMAND_RUNS = 5
+_MOST_REAL_PHOTOS = 400  # a few minutes' work, and enough to even out their sizes
+_COMMAND_RUNS = 5  # for a median
 
 
 @dataclass

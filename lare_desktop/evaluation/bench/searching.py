@@ -9,11 +9,12 @@ import numpy as np
 
 from lare_desktop.api import Library
 from lare_desktop.core.results import Result
+from lare_desktop.evaluation.bench.extras import PEOPLE, keywords
 from lare_desktop.evaluation.bench.generated import CAMERAS, CITIES, FIRST_YEAR, YEARS
 from lare_desktop.models.samples import bank
 
-PAGE = 50
-_LATE_PAGE = 10
+PAGE = 50  # what `lare search` lists
+_LATE_PAGE = 10  # far enough down that more photos have had to be scored
 
 
 def queries() -> Iterator[str]:
@@ -36,6 +37,16 @@ def filters() -> Iterator[str]:
         yield f"name:IMG_0 type:jpeg -taken:{year}"
 
 
+def told(texts: Iterator[str]) -> Iterator[str]:
+    """Queries that find a keyword, text, a file's name, and a thing beside a person."""
+    words = iter(dict.fromkeys(" ".join(bank("captions")).split()[::7]))
+    for turn, keyword in enumerate(itertools.cycle(keywords())):
+        yield keyword
+        yield next(words)
+        yield f"IMG_{turn:06}"
+        yield f"{PEOPLE[turn % len(PEOPLE)]} {next(texts)}"
+
+
 def timings(search: Callable[[], Any], runs: int) -> dict[str, float]:
     milliseconds = []
     for _ in range(runs):
@@ -56,7 +67,7 @@ def page(results: Iterator[Result]) -> list[Result]:
 
 def time_searches(library: Library, texts: Iterator[str], runs: int) -> dict[str, Any]:
     """Each gives a full page of stacked results with their boxes, as the window asks for."""
-    conditions = filters()
+    conditions, tagged = filters(), told(texts)
 
     def first_page(query: str, **options: Any) -> list[Result]:
         return page(library.search(query, matches_only=False, **options))
@@ -70,6 +81,7 @@ def time_searches(library: Library, texts: Iterator[str], runs: int) -> dict[str
     library.warm_up()
     return {
         "words": timings(lambda: first_page(next(texts)), runs),
+        "tags_and_text": timings(lambda: first_page(next(tagged)), runs),
         "filtered": timings(lambda: first_page(f"{next(texts)} {next(conditions)}"), runs),
         "filters_alone": timings(lambda: first_page(next(conditions)), runs),
         "by_date": timings(lambda: first_page(next(texts), sort="date"), runs),

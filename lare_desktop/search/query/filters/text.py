@@ -2,11 +2,12 @@
 
 from lare_desktop.core.filters import Condition
 from lare_desktop.search.query.filters.base import FilterKind, Known
-from lare_desktop.store.text import holds_text
 
 
 class Text(FilterKind):
     name = "text"
 
     def condition(self, value: str, known: Known) -> Condition:
+        from lare_desktop.store.text import holds_text  # the window must not load SQLite
+
         return holds_text(value)
