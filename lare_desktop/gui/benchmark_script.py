@@ -53,7 +53,7 @@ def perform(window: Window) -> None:
                 )
                 QGuiApplication.sendEvent(view, press)
                 _wait(_KEY_SECONDS)
-            _wait_for(lambda: not window.browser.loading)
+            _wait_for(lambda: not (window.search.reading or window.browser.loading))
             window.browser.show_nearest()
             _wait(1)
             window.search.clear()

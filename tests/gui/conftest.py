@@ -73,7 +73,8 @@ class User:
         def shown():
             gallery = self.window.gallery
             cells = sorted(gallery.pool.in_use.values(), key=lambda cell: cell.index)
-            is_current = not self.window.browser.loading and not gallery._fill_soon.isActive()
+            is_asking = self.window.search.reading or self.window.browser.loading
+            is_current = not is_asking and not gallery._fill_soon.isActive()
             filled = all(cell.tile and cell.thumbnail for cell in cells)
             return is_current and filled and count in (None, gallery.count) and cells
 

@@ -29,7 +29,7 @@ _TOPIC = "listing"
 class Browser(ViewModel):
     loading = shown(True)
     problem = shown("")
-    filtered = shown(False)  # the timeline is narrowed by filters
+    filtered = shown(False)  # what is listed is narrowed by filters
     matches = shown(0)
     more_matches = shown(False)  # there are more than have been counted
     has_nearest = shown(False)
@@ -147,12 +147,12 @@ class Browser(ViewModel):
         self.can_go_back, self.problem = True, ""
 
     def _show_answer(self, listing: Listing, problem: str = "") -> None:
+        self.filtered = bool(self.request.query.filters)
         self._beneath.clear()
         self._gallery.show(listing)
         self.can_go_back, self.problem, self.loading = False, printable(problem), False
 
     def _show_timeline(self, listing: Listing) -> None:
-        self.filtered = bool(self.request.query.filters)
         self._remember(listing)
         self._show_answer(listing)
 

@@ -12,7 +12,7 @@ _INSET_SIDES = (0.46, 0.42, 0.38)  # under half, so that some corner is usually 
 _OBLONG_SIDES = (0.78, 0.66, 0.56)  # the longer side, for about the same areas
 _MOST_AREA = 0.31  # beyond a third of the tile, the inset and not the photo is the picture
 _MOST_HIDDEN = 0.15  # of the box; a corner of it may be covered, but not the thing
-_WORTHWHILE_ZOOM = 1.1  # any less is the same picture twice
+_WORTHWHILE_ZOOM = 1.3  # any less is the same picture twice
 _AMPLE_ZOOM = 1.5  # a square inset that enlarges this much need not be oblong
 
 

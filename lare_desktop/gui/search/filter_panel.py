@@ -1,26 +1,18 @@
 """The filter panel: a section for each kind of filter, with the library's values for it."""
 
-from functools import cache
-
 from PySide6.QtCore import Slot
 
-from lare_desktop.core.paths import shipped
 from lare_desktop.core.results import Facets
 from lare_desktop.core.text import printable
 from lare_desktop.gui import display
 from lare_desktop.gui.processes.job_process import JobProcess
 from lare_desktop.gui.processes.serving import library_call
+from lare_desktop.gui.search.chips import filter_icon
 from lare_desktop.gui.view_model import Record, ViewModel, shown
 from lare_desktop.search.query.filters import FILTERS
-from lare_desktop.search.query.filters.base import FilterKind
+from lare_desktop.search.query.filters.base import FilterKind, typeable
 
 _MOST_VALUES = 40  # about what the panel's height holds; the rest can be typed
-
-
-@cache
-def filter_icon(kind: str) -> str:
-    """A kind of filter may have an icon of its own name."""
-    return kind if (shipped("resources") / "icons" / f"{kind}.svg").exists() else "filter"
 
 
 class FilterPanel(ViewModel):
@@ -52,6 +44,8 @@ class FilterPanel(ViewModel):
             "folder": {"title": self.tr("Folder"), "hint": self.tr("A folder’s name")},
             "name": {"title": self.tr("File name"), "hint": self.tr("Any part of it")},
             "text": {"title": self.tr("Text"), "hint": self.tr("Words seen in the photo")},
+            "caption": {"title": self.tr("Caption"), "hint": self.tr("Any part of it")},
+            "is": {"title": self.tr("Kind")},
             "album": {"title": self.tr("Album"), "hint": self.tr("An album’s name")},
         }
         return {
@@ -65,7 +59,11 @@ class FilterPanel(ViewModel):
     def _show(self, facets: Facets) -> None:
         self.choices = {
             kind: [
-                {"value": str(value), "label": printable(value), "count": display.number(count)}
+                {
+                    "value": typeable(value),
+                    "label": printable(value),
+                    "count": display.number(count),
+                }
                 for value, count in values[:_MOST_VALUES]
             ]
             for kind, values in facets.items()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Signal, Slot
 
@@ -19,11 +19,12 @@ from lare_desktop.gui.notices import Notices
 from lare_desktop.gui.processes.jobs import originals
 from lare_desktop.gui.processes.processes import Processes
 from lare_desktop.gui.processes.serving import library_call
-from lare_desktop.gui.search.filter_panel import filter_icon
+from lare_desktop.gui.search.chips import filter_chip, reading_chip
 from lare_desktop.gui.search.request import SearchRequest
 from lare_desktop.gui.settings.preferences import Preferences
 from lare_desktop.gui.view_model import Record, ViewModel, shown
-from lare_desktop.search.query.parsing import Query, new_filter, parse, unparse
+from lare_desktop.search.query.filters.base import typeable
+from lare_desktop.search.query.parsing import Query, Reading, new_filter, unparse
 
 if TYPE_CHECKING:
     from lare_desktop.search.query.suggestions import Suggestion
@@ -35,9 +36,12 @@ _COMPLAINT_MILLISECONDS = 900  # a filter that is half typed is not yet wrong
 class SearchBox(ViewModel):
     rewritten = Signal(str)  # the field must now hold this text
     typed = Signal()
+    refused = Signal()  # Enter was pressed on a text that cannot be used
 
     chips = shown(list[Record]())  # {kind, icon, value, negated}
     suggestions = shown(list[Record]())  # the same
+    readings = shown(list[Record]())  # the same, for plain words that were read as a condition
+    reading = shown(False)  # the text is on its way to the library
     complaint = shown("")  # why a filter in the text cannot be used
     example_name = shown("")
     example_preview = shown("")  # empty while the example is being encoded
@@ -53,6 +57,8 @@ class SearchBox(ViewModel):
         self._text = ""
         self._filters: tuple[Filter, ...] = ()
         self._offered: list[Suggestion] = []
+        self._readings: list[Reading] = []
+        self._problem = ""
         self._example: bytes | None = None
         self._encode: Callable[[], tuple[bytes, bytes]] | None = None
         self._ask_soon = self.timer(_TYPING_MILLISECONDS, self._ask)
@@ -60,31 +66,36 @@ class SearchBox(ViewModel):
 
     @Slot(str, bool)
     def edit(self, text: str, at_end: bool = True) -> None:
-        """A filter becomes a chip once a space follows it."""
+        """Filters become chips on Enter, or after a closing quote: `place:san ` may go on."""
         self.typed.emit()
+        self._stop_reading()
         self._text, self.complaint = text, ""
-        if at_end and text.endswith(" ") and (query := self._query()):
-            self._adopt(query, " ")
-        self._ask_soon.start()
+        if at_end and text.endswith('" '):
+            self._read(partial(self._adopt, ending=" "))
+        else:
+            self._ask_soon.start()
 
     @Slot()
     def submit(self) -> None:
-        if query := self._query():
-            self._adopt(query)
-            self._ask()
+        def accept(typed: Query) -> None:
+            self._adopt(typed)
             self.remember()
-        else:
-            self._complain()
+
+        def refuse(problem: str) -> None:
+            self.complaint = printable(problem)
+            self.refused.emit()
+
+        self._read(accept, refuse)
 
     @Slot()
     def remember(self) -> None:
-        query = self._query()
-        if query and query != Query() and not self._example:
-            self._preferences.remember_search(unparse(query))
+        request = self._browser.request
+        if request.query != Query() and not request.example:
+            self._preferences.remember_search(unparse(request.query))
 
     @Slot(str)
     def search_for(self, text: str) -> None:
-        self._filters = ()
+        self._set_filters(())
         self._rewrite(text)
         self.submit()
 
@@ -109,7 +120,7 @@ class SearchBox(ViewModel):
     def toggle_filter(self, kind: str, value: str) -> str:
         """Returns what is wrong with the value, if anything."""
         try:
-            wanted = new_filter(kind, value.replace('"', "").strip())
+            wanted = new_filter(kind, typeable(value))
         except UsageError as error:
             return str(error)
         others = tuple(
@@ -128,6 +139,11 @@ class SearchBox(ViewModel):
     @Slot(int)
     def accept_suggestion(self, index: int) -> None:
         self.search_for(self._offered[index].query)
+
+    @Slot(int)
+    def undo_reading(self, index: int) -> None:
+        self._rewrite(self._readings[index].undo)
+        self._ask()
 
     @Slot(bool)
     def sort_by_date(self, by_date: bool) -> None:
@@ -156,8 +172,9 @@ class SearchBox(ViewModel):
 
     def _use_example(self, name: str, encode: Callable[[], tuple[bytes, bytes]]) -> None:
         self._forget_example()
+        self._stop_reading()
         self._rewrite("")
-        self._filters, self.chips = (), []
+        self._set_filters(())
         self._encode, self.example_name = encode, name
         self.encode_example_again()
 
@@ -174,43 +191,66 @@ class SearchBox(ViewModel):
         self._example = self._encode = None
         self.example_name = self.example_preview = ""
 
-    def _query(self) -> Query | None:
-        """Chips and text together; None while a filter in the text is not valid."""
-        try:
-            typed = parse(self._text)
-        except UsageError:
-            return None
-        return replace(typed, filters=tuple(dict.fromkeys(self._filters + typed.filters)))
+    def _read(
+        self, use: Callable[[Query], None], refuse: Callable[[str], None] | None = None
+    ) -> None:
+        """Only the library can read the text, since that takes its names of folders and places."""
+
+        def answered(then: Callable[[Any], None], answer: object) -> None:
+            self.reading = False
+            then(answer)
+
+        self._stop_reading()
+        if not self._text.strip():
+            use(Query())
+            return
+        self.reading = True
+        done, failed = partial(answered, use), partial(answered, refuse or self._complain_later)
+        self._processes.library.submit(library_call("understand", self._text), done, failed, "text")
+
+    def _stop_reading(self) -> None:
+        self._ask_soon.stop()
+        self._complain_soon.stop()
+        self._processes.library.cancel("text")
+        self.reading = False
+
+    def _complain_later(self, problem: str) -> None:
+        self._problem = problem
+        self._complain_soon.start()
 
     @Slot()
     def _complain(self) -> None:
-        try:
-            parse(self._text)
-        except UsageError as error:
-            self.complaint = printable(str(error))
+        self.complaint = printable(self._problem)
 
-    def _adopt(self, query: Query, ending: str = "") -> None:
-        """Moves the filters that were typed out of the text and into chips."""
-        self._filters, self.chips = query.filters, [_chip(each) for each in query.filters]
-        if parse(self._text).filters:
-            rest = unparse(replace(query, filters=()))
+    def _adopt(self, typed: Query, ending: str = "") -> None:
+        """If any filter was spelt out, moves the filters out of the text and into chips."""
+        if set(typed.filters) - {it for reading in typed.readings for it in reading.filters}:
+            self._set_filters(self._filters + typed.filters)
+            typed = replace(typed, filters=(), readings=())
+            rest = unparse(typed)
             self._rewrite(rest and rest + ending)
+        self._search(typed)
 
     def _rewrite(self, text: str) -> None:
         self._text, self.complaint = text, ""
         self.rewritten.emit(text)
 
+    def _set_filters(self, filters: tuple[Filter, ...]) -> None:
+        self._filters = tuple(dict.fromkeys(filters))
+        self.chips = [filter_chip(each) for each in self._filters]
+
     def _use_filters(self, filters: tuple[Filter, ...]) -> None:
-        self._filters, self.chips = filters, [_chip(each) for each in filters]
+        self._set_filters(filters)
         self._ask()
 
     @Slot()
     def _ask(self) -> None:
-        self._ask_soon.stop()
-        query = self._query()
-        if query is None:
-            self._complain_soon.start()
-            return
+        self._read(self._search)
+
+    def _search(self, typed: Query) -> None:
+        self._readings = [it for it in typed.readings if it.filters or it.negatives]
+        self.readings = [reading_chip(each) for each in self._readings]
+        query = replace(typed, filters=tuple(dict.fromkeys(self._filters + typed.filters)))
         request = SearchRequest(query, self._example, self.by_date)
         if request == self._browser.request and not self._browser.can_go_back:
             return
@@ -224,8 +264,4 @@ class SearchBox(ViewModel):
 
     def _offer(self, suggestions: "list[Suggestion]") -> None:
         self._offered = suggestions
-        self.suggestions = [_chip(suggestion.filter) for suggestion in suggestions]
-
-
-def _chip(condition: Filter) -> Record:
-    return {**vars(condition), "icon": filter_icon(condition.kind)}
+        self.suggestions = [filter_chip(suggestion.filter) for suggestion in suggestions]

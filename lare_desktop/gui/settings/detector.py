@@ -49,5 +49,4 @@ class Detector(ViewModel):
         self._id, self._title = detector.id, detector.title
         self.download_bytes = detector.download_bytes
         self.size, self.installed = display.data_size(detector.download_bytes), detector.installed
-        if objects:
-            self._analyser, self.on, self.waiting = objects.name, objects.on, objects.waiting
+        self._analyser, self.on, self.waiting = objects.name, objects.on, objects.waiting

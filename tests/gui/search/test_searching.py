@@ -59,7 +59,7 @@ def test_typing_finds_a_small_thing_and_boxes_it(start, real_model, tmp_path):
 
 def test_filters_become_chips_and_come_from_the_panel(start, album_library):
     user = start(album_library)
-    user.type("taken:2023 ")
+    user.type('taken:"2023" ')
     assert [cell.name for cell in user.tiles(4)] == ["4.jpg", "5.jpg", "6.jpg", "7.jpg"]
     assert user.find("searchField").property("text") == ""
     user.click("Filters")
@@ -73,16 +73,32 @@ def test_filters_become_chips_and_come_from_the_panel(start, album_library):
     user.type("taken:2023-13")
     user.press("Return")
     assert "2023-13" in user.find("complaint").property("text")
+    assert user.find("searchField").hasActiveFocus()
     user.press("Esc")
     user.type("name:nothing ")
     user.sees("No photos pass these filters")
     user.press("Esc")
 
-    user.type("beach 2022")
+    user.type("beach pinhole")
     user.click(user.find("suggestion"))
-    assert user.window.browser.request.query == parse("beach taken:2022")
+    user.until(lambda: user.window.browser.request.query == parse("beach camera:pinhole"))
     user.press("Esc", "Ctrl+F", "Down", "Return")
-    assert user.window.browser.request.query == parse("beach taken:2022")
+    user.until(lambda: user.window.browser.request.query == parse("beach camera:pinhole"))
+
+
+def test_plain_words_are_read_as_the_command_line_reads_them(start, album_library):
+    user = start(album_library)
+    user.type("june 2023")
+    assert user.tiles(1)[0].name == "6.jpg"
+    user.click(user.find("reading"))
+    user.until(lambda: user.window.gallery.kind == "results")
+    assert user.find("searchField").property("text") == '"june 2023"'
+
+    user.press("Ctrl+F")
+    user.type("taken:March 2023")
+    user.press("Return")
+    assert user.tiles(1)[0].name == "7.jpg"
+    assert user.find("filterChip").property("text") == "March 2023"
 
 
 def test_searching_by_a_picture(start, album, album_library):

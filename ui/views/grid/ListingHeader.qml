@@ -4,6 +4,7 @@ import QtQuick.Layouts
 import QtQuick.Templates as T
 import Lare
 import "../../components"
+import "../search"
 
 // Says what the grid lists, and holds the ways of viewing it.
 RowLayout {
@@ -13,7 +14,7 @@ RowLayout {
     readonly property int count: App.gallery.count
     readonly property bool ranked: kind === "results" && count > 0
     // What is left for the controls, which give way one by one in a narrow window.
-    readonly property real room: width - title.implicitWidth - (suggestions.visible ? suggestions.width : 0)
+    readonly property real room: width - title.implicitWidth - (readings.visible ? readings.width : 0) - (suggestions.visible ? suggestions.width : 0)
 
     spacing: 10
 
@@ -67,38 +68,30 @@ RowLayout {
         clip: true
 
         Row {
-            id: suggestions
-
             anchors.verticalCenter: parent.verticalCenter
-            visible: header.kind === "results" && App.search.suggestions.length > 0
-            leftPadding: title.visible ? 10 : 3
-            spacing: 6
+            leftPadding: title.visible ? 8 : 3
+            spacing: 14
 
-            Label {
-                height: 28
-                rightPadding: 2
-                text: qsTr("Filter by")
-                color: Theme.muted
-                font.pixelSize: Theme.body - 1
+            ChipRow {
+                id: readings
+
+                visible: chips.length > 0 && (header.kind === "results" || header.kind === "timeline")
+                title: qsTr("Read as")
+                chips: App.search.readings
+                applied: true
+                onChosen: index => App.search.undo_reading(index)
             }
-            Repeater {
-                model: App.search.suggestions
+            ChipRow {
+                id: suggestions
 
-                Chip {
-                    required property var modelData
-                    required property int index
-
-                    objectName: "suggestion"
-                    text: modelData.value
-                    glyph: modelData.icon
-                    onClicked: App.search.accept_suggestion(index)
-                }
+                visible: chips.length > 0 && header.kind === "results"
+                title: qsTr("Filter by")
+                chips: App.search.suggestions
+                onChosen: index => App.search.accept_suggestion(index)
             }
-        }
-        Refinement {
-            x: suggestions.visible ? suggestions.width + 12 : 4
-            anchors.verticalCenter: parent.verticalCenter
-            visible: header.kind === "results"
+            Refinement {
+                visible: header.kind === "results"
+            }
         }
     }
 

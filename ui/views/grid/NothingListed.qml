@@ -17,7 +17,7 @@ EmptyState {
             return "problem";
         if (App.gallery.kind === "results" && App.browser.has_nearest)
             return "no match";
-        return App.search.chips.length ? "filtered out" : "starting";
+        return App.browser.filtered ? "filtered out" : "starting";
     }
     readonly property var wording: ({
             "opening": ["", qsTr("Opening your library"), ""],

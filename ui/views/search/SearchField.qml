@@ -10,7 +10,7 @@ Rectangle {
 
     readonly property bool empty: input.length === 0 && App.search.chips.length === 0 && App.search.example_name === ""
     readonly property bool typing: input.activeFocus
-    readonly property bool busy: App.browser.loading || (App.search.example_name !== "" && App.search.example_preview === "")
+    readonly property bool busy: App.search.reading || App.browser.loading || (App.search.example_name !== "" && App.search.example_preview === "")
 
     signal finished // the keyboard moves on to the photos
 
@@ -43,6 +43,10 @@ Rectangle {
 
         function onRewritten(text: string): void {
             input.text = text;
+        }
+
+        function onRefused(): void {
+            input.forceActiveFocus();
         }
     }
 
@@ -153,9 +157,8 @@ Rectangle {
                 } else if (popup && enter) {
                     popup.choose(popup.current);
                 } else if (enter) {
+                    box.finished();
                     App.search.submit();
-                    if (!App.search.complaint)
-                        box.finished();
                 } else if (event.key === Qt.Key_Down) {
                     box.finished();
                     App.gallery.move("first", false, false);

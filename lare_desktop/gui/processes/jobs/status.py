@@ -32,7 +32,7 @@ class Overview:
     settings: Settings
     models: list[Model]
     detector: Model
-    objects: AnalyserStatus | None  # the analyser that runs the detector
+    objects: AnalyserStatus  # the analyser that runs the detector
 
 
 def start_indexer() -> None:
@@ -56,6 +56,6 @@ def overview() -> Overview:
         Model(spec.id, spec.title, spec.download_bytes, spec.multilingual, is_installed(spec.id))
         for spec in (DETECTOR, *list_models())
     )
-    objects = next((it for it in library().analysers() if it.model == detector.id), None)
+    (objects,) = (it for it in library().analysers() if it.model == detector.id)
     status = replace(status, failures=status.failures[:MOST_FAILURES])
     return Overview(status, library().settings(), models, detector, objects)
