@@ -10,7 +10,7 @@ from lare_desktop.core.geometry import WHOLE
 from lare_desktop.core.results import Result
 from lare_desktop.gui import display
 from lare_desktop.gui.grid.framing import Framing, frame
-from lare_desktop.gui.grid.listing import Key, boxes_of
+from lare_desktop.gui.grid.listing import Key, boxes_of, matches_as_a_whole
 from lare_desktop.gui.grid.previews import Previews, Rendering
 from lare_desktop.gui.view_model import ViewModel, shown
 
@@ -59,7 +59,7 @@ class Cell(ViewModel):
         self.name, self.date = display.file_name(tile.path), display.when(tile.date)
         self.folder = display.parent_folder(tile.path)
         self.online, self.files = tile.online, len(tile.files)
-        self.scene = tile.scene and tile.box is not None
+        self.scene = matches_as_a_whole(tile)
         self.photo, self.box = display.rect(framing.photo), display.rect(framing.box)
         self.inset, self.inset_square = map(display.rect, (framing.inset, framing.inset_square))
         self.zoomed_photo = display.rect(framing.zoomed_photo)

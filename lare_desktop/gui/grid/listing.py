@@ -21,6 +21,11 @@ def boxes_of(result: Result) -> tuple[Box, ...]:
     return () if result.scene or not result.box else result.boxes or (result.box,)
 
 
+def matches_as_a_whole(result: Result) -> bool:
+    """One that only its name or a tag matched has no box either, but its scene does not match."""
+    return result.scene and "looks" in result.why
+
+
 @dataclass
 class Listing:
     kind: Literal["timeline", "results", "stack", "duplicates"] = "timeline"

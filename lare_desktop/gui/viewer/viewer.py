@@ -13,7 +13,7 @@ from lare_desktop.core.text import printable
 from lare_desktop.gui import display
 from lare_desktop.gui.grid.browser import Browser
 from lare_desktop.gui.grid.gallery import Gallery
-from lare_desktop.gui.grid.listing import boxes_of
+from lare_desktop.gui.grid.listing import boxes_of, matches_as_a_whole
 from lare_desktop.gui.grid.previews import Previews, Rendering
 from lare_desktop.gui.image_cache import ImageCache
 from lare_desktop.gui.processes.jobs import originals, searching
@@ -131,7 +131,7 @@ class Viewer(ViewModel):
         self.name, self.caption = display.file_name(tile.path), display.when(tile.date)
         self.size, self.files = QSizeF(tile.width, tile.height), len(tile.files)
         self.boxes = [display.rect(box) for box in boxes_of(tile)]
-        self.scene = tile.scene and tile.box is not None
+        self.scene = matches_as_a_whole(tile)
         self.has_query = self._gallery.kind == "results"
         self.heat_shown = self.heat_shown and self.has_query
         self._previews.with_thumbnail(tile.picture, show_thumbnail)

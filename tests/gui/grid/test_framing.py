@@ -39,13 +39,14 @@ def test_a_tiny_thing_is_shown_with_enough_around_it_to_be_known():
 
 
 def test_a_wide_box_gets_a_wide_inset():
-    framing = frame(4000, 3000, Box(0.3, 0.1, 0.65, 0.35))
+    framing = frame(4000, 3000, Box(0.3, 0.1, 0.55, 0.25))
     assert framing.inset.width > framing.inset.height
     assert framing.inset.width > 1.3 * framing.box.width
 
 
 def test_a_large_thing_needs_no_enlarging():
     assert frame(4000, 3000, Box(0.1, 0.1, 0.7, 0.9)).inset is None
+    assert frame(4000, 3000, Box(0.1, 0.1, 0.34, 0.42)).inset is None
 
 
 def test_a_photo_without_a_box_fills_the_tile():

@@ -33,18 +33,20 @@ def test_the_viewer_steps_zooms_and_explains(start, album_library):
 
 def test_every_instance_is_boxed_however_small_or_large_and_a_scene_never(start, album_library):
     user = start(album_library)
-    first, second, third = (cell.tile for cell in user.tiles(30)[:3])
+    first, second, third, fourth = (cell.tile for cell in user.tiles(30)[:4])
     user.window.browser.hold(True)
     user.until(lambda: not user.window.processes.library.waiting)
     tiny, other = Box.around(0.5, 0.5, 0.001, 0.001), Box(0.1, 0.1, 0.3, 0.2)
     results = [
         replace(first, box=tiny, boxes=(tiny, other)),
-        replace(second, box=other, boxes=(other,), scene=True),
+        replace(second, box=other, boxes=(other,), scene=True, why=("looks",)),
         replace(third, box=WHOLE),
+        replace(fourth, box=WHOLE, scene=True, why=("name",)),
     ]
     tiles = {(str(result.path),): result for result in results}
     user.window.gallery.show(Listing("results", list(tiles), tiles))
-    user.tiles(3)
+    user.tiles(4)
+    assert user.texts().count("Whole scene") == 1
     small, large = sorted(
         (item.childItems()[-1] for item in user.items("highlight")), key=lambda it: it.width()
     )
