@@ -46,11 +46,19 @@ def test_a_whole_library_is_copied_whole(file):
     assert salvaged(file, file.read_bytes()) == set(range(1, 301))
 
 
-def test_most_photos_survive_a_stretch_of_ruined_pages(file):
+def pages_of(file, table):
+    with closing(database.connect(file.parent)) as db:
+        query = "SELECT pageno - 1 FROM dbstat WHERE name = ? AND pagetype != 'internal'"
+        return database.column(db, query, table)
+
+
+def test_most_photos_survive_stretches_of_ruined_pages(file):
     data = bytearray(file.read_bytes())
-    start = len(data) // PAGE // 2 * PAGE
-    data[start : start + 10 * PAGE] = random.Random(1).randbytes(10 * PAGE)
-    assert 150 < len(salvaged(file, data)) < 300
+    for table, count in {"files": 1, "regions": 10, "thumbnails": 10}.items():
+        pages = pages_of(file, table)
+        for page in pages[len(pages) // 2 :][:count]:
+            data[page * PAGE : (page + 1) * PAGE] = random.Random(page).randbytes(PAGE)
+    assert 200 < len(salvaged(file, data)) < 290
 
 
 def test_the_first_photos_survive_in_a_file_that_is_cut_short(file):
@@ -89,10 +97,9 @@ def test_the_log_is_read_too_and_nothing_is_written_beside_it(library, db, tmp_p
 
 
 def test_a_garbled_path_is_not_carried_over(file):
-    with closing(database.connect(file.parent)) as db:
-        pages = database.column(db, "SELECT pageno FROM dbstat WHERE name = 'files'")
+    pages = pages_of(file, "files")
     data = bytearray(file.read_bytes())
-    at = max(data.find(b"/photos/77.jpg", (it - 1) * PAGE, it * PAGE) for it in pages)
+    at = max(data.find(b"/photos/77.jpg", it * PAGE, (it + 1) * PAGE) for it in pages)
     data[at + 8] = ord("x")
     assert salvaged(file, data) == set(range(1, 301)) - {77}
 
