@@ -44,4 +44,4 @@ class Original(NamedTuple):
         if self.stamp is None:
             return False
         info = os.stat(self.path)
-        return not is_placeholder(info) and (info.st_size, info.st_mtime_ns) == self.stamp
+        return not is_placeholder(info) and (info.st_size, info.st_mtime_ns) == self.stamp[:2]
