@@ -16,8 +16,8 @@ from lare_desktop.models.samples import sample_images
 
 log = logging.getLogger(__name__)
 
-# How near to float32 a fast path must stay on the sample photo, over all its boxes. Each allows
-# about three times int8's own error, which is far less than an overflow or a bad driver leaves.
+# How near to float32 a fast path must stay on the sample photo, over all its boxes. These leave
+# room around int8's own 0.994 and 0.008, and none for an overflow or a bad driver.
 _LEAST_COSINE = 0.95
 _MOST_BOX_ERROR = 0.02  # of the photo's side
 

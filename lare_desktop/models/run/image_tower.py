@@ -15,8 +15,8 @@ from lare_desktop.models.samples import sample_images
 
 log = logging.getLogger(__name__)
 
-# The least cosines to float32 that a fast path must reach on the sample photo: a little under what
-# the catalogue's models reach in int8, and far over what an overflow or a bad driver leaves.
+# The least cosines to float32 that a fast path must reach on the sample photo. They leave room
+# around the default model's 0.999 and 0.993 in int8, and none for an overflow or a bad driver.
 _LEAST_WHOLE_COSINE = 0.985
 _LEAST_PATCH_COSINE = 0.95
 
