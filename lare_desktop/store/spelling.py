@@ -7,6 +7,7 @@ one. So a search is a few look-ups, however many words the library holds. The ke
     =wifi       its parts together
     ~ho_se      any one letter may be wrong
     ~exit       digits in place of the letters that they look like: `EX1T`
+    ~sale       it and the next word together, which may be one that was torn apart: `SA LE`
     +saletoday  the rest of a long word, which may be several that ran together: `BIGSALETODAY`
 
 Keys are stored, so a change here needs a new version of the `text` analyser.
@@ -22,7 +23,7 @@ from lare_desktop.core.text import fold
 from lare_desktop.core.words import UNSPACED, is_unspaced, unpacked
 
 _PART = re.compile(rf"[{UNSPACED}]|\d+|[^\W\d_{UNSPACED}]+")
-_LOOK_ALIKES = str.maketrans("0158", "oisb")
+_LOOK_ALIKES = (str.maketrans("0158", "oisb"), str.maketrans("0158", "olsb"))
 _SHORTEST_MISREAD = 5  # a shorter word is one letter from many others: cake, lake, take, care
 _SHORTEST_PIECE = 4  # of a run: `cat` is inside too many words
 _SHORTEST_RUN = 8  # below this, a word that holds another is nearly always one word: par|king
@@ -58,7 +59,7 @@ def keys_of(word: str) -> frozenset[str]:
     whole = "".join(parts)
     keys = {f"={whole}"} if len(parts) > 1 else set()
     if len(parts) > 1 and _is_spelled(whole):
-        keys.add(f"~{whole.translate(_LOOK_ALIKES)}")
+        keys.update(f"~{whole.translate(it)}" for it in _LOOK_ALIKES)
     for form in filter(_is_spelled, {whole, *parts}):
         if len(form) >= _SHORTEST_MISREAD:
             keys.update(_with_blank(form, replacing=1))
@@ -68,13 +69,20 @@ def keys_of(word: str) -> frozenset[str]:
     return frozenset(keys)
 
 
+def key_of_pair(first: str, second: str) -> str:
+    """Empty if the two cannot be halves of a word."""
+    whole = "".join(parts_of(first) + parts_of(second))
+    return f"~{whole}" if len(whole) >= _SHORTEST_PIECE and _is_spelled(whole) else ""
+
+
 def indexed_form(finding: Any, checksum: Any) -> str | None:
     """The parts in reading order, and then the other keys. A garbled finding has none."""
     if zlib.crc32(finding) != checksum:
         return None
     words = [word.text for line in unpacked(finding) for word in line]
     parts = [part for word in words for part in parts_of(word)]
-    return " ".join([*parts, *sorted(set().union(*map(keys_of, words)))])
+    keys = set(map(key_of_pair, words, words[1:])).union(*map(keys_of, words))
+    return " ".join([*parts, *sorted(keys)])
 
 
 def terms_of(typed: str, *, phrase: bool = False) -> list[Term]:
@@ -91,6 +99,8 @@ def _term(parts: tuple[str, ...], before: str, whole: str, after: str) -> Term:
     near, beginnings = set(), []
     if _is_spelled(whole):
         near.add(f"~{whole}")
+        if len(whole) >= _SHORTEST_PIECE:
+            near.add(f"{whole}s")
         if len(whole) >= _SHORTEST_MISREAD:
             near.update(_with_blank(whole, replacing=1), _with_blank(whole, replacing=0))
         if len(whole) > _SHORTEST_MISREAD:

@@ -9,7 +9,7 @@ from lare_desktop.core.geometry import Box
 from lare_desktop.core.words import Lines, as_text, unpacked
 from lare_desktop.store.database import Database, column
 from lare_desktop.store.findings import read_findings
-from lare_desktop.store.spelling import Term, keys_of, parts_of, terms_of
+from lare_desktop.store.spelling import Term, key_of_pair, keys_of, parts_of, terms_of
 
 ANALYSER, VERSION = "text", 1
 
@@ -143,3 +143,6 @@ def _matches(words: list[str], term: Term) -> Iterator[tuple[int, int, bool]]:
             yield at, at, True
         elif keys & term.near or any(key.startswith(term.beginnings) for key in keys):
             yield at, at, False
+    for at, key in enumerate(map(key_of_pair, words, words[1:])):
+        if key in term.near:
+            yield at, at + 1, False

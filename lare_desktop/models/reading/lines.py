@@ -10,7 +10,7 @@ from lare_desktop.core.arrays import Floats, Pixels
 from lare_desktop.models.reading.networks import GRID, LINE_HEIGHT, Networks
 
 _CORE = 0.2  # the chance from which a pixel belongs to a line; these two are PP-OCRv6's own
-_GROWTH = 1.4  # from a line's core to its edge, in units of the core's area over its perimeter
+_GROWTH = 1.1  # from a line's core to its edge, in units of the core's area over its perimeter
 _THINNEST = 2  # pixels of a core
 _TALL = 1.5  # a shape this much higher than wide runs down the page; a lone letter does not
 _LONGEST_STRIP = 3200  # pixels: 160 letters or more, and longer lines are squeezed
@@ -47,7 +47,10 @@ class Line(NamedTuple):
         steps = math.ceil(LINE_HEIGHT * self.length / self.height / _STEP)
         return min(steps * _STEP, _LONGEST_STRIP)
 
-    def holds(self, point: Floats) -> bool:
+    def meets(self, other: "Line") -> bool:
+        return self._holds(other.centre) or other._holds(self.centre)
+
+    def _holds(self, point: Floats) -> bool:
         offset = point - self.corner
         return all(0 <= offset @ side <= side @ side for side in (self.along, self.down))
 
@@ -60,10 +63,10 @@ class Line(NamedTuple):
         return np.concatenate([top, top + self.down], dtype=np.float32)
 
 
-def find_lines(networks: Networks, pixels: Pixels, area: float, least: float) -> list[Line]:
-    """In a view of about that many pixels. The most certain is first."""
+def find_lines(networks: Networks, pixels: Pixels, scale: float, least: float) -> list[Line]:
+    """In a view of about that scale. The most certain is first."""
     size = np.array(pixels.shape[1::-1])
-    seen = np.maximum(np.round(size * math.sqrt(area / size.prod()) / GRID), 1).astype(int) * GRID
+    seen = np.maximum(np.round(size * scale / GRID), 1).astype(int) * GRID
     chances = networks.text_map(_resized(pixels, *seen))
     cores = (chances > _CORE).astype(np.uint8)
     lines = []

@@ -13,7 +13,7 @@ from lare_desktop.models.reading.networks import Letter, Networks
 # The mean certainty of a line's letters. Textures and unknown scripts lie mostly below the first.
 _LEGIBLE = 0.7
 _PLAIN = 0.9
-_SPACE = 0.3  # the chance from which two letters are parted; signs set their words close
+_SPACE = 0.05  # the chance from which two letters are parted; signs set their words close
 
 
 class Reading(NamedTuple):
@@ -36,8 +36,8 @@ class Reading(NamedTuple):
         return count > 1 and self.certainty >= (_LEGIBLE if count > 3 else _PLAIN)
 
     @property
-    def is_plain_digit(self) -> bool:
-        return self.certainty >= _PLAIN and any(it.text.isdigit() for it in self.letters)
+    def is_plain(self) -> bool:
+        return self.certainty >= _PLAIN and self.weight > 0
 
     def words(self) -> Iterator[tuple[str, float, float]]:
         """Each with its start and end, as fractions of the line's length."""
