@@ -11,8 +11,18 @@ from lare_desktop.cli.output import JsonOption, print_json, print_table
 from lare_desktop.cli.steps import show_steps
 from lare_desktop.core.errors import UsageError
 
-_PARTS = ("indexing", "search", "agreement", "startup", "disk", "rescan", "growth", "window")
-_NEED_PHOTOS = ("indexing", "growth")
+_PARTS = (
+    "indexing",
+    "search",
+    "agreement",
+    "startup",
+    "disk",
+    "rescan",
+    "growth",
+    "text",
+    "window",
+)
+_NEED_PHOTOS = ("indexing", "growth", "text")
 
 
 def bench(

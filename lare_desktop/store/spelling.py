@@ -46,13 +46,17 @@ class Term(NamedTuple):
         """In Chinese and Japanese, a misread letter is a whole part."""
         return len(self.parts) >= _SHORTEST_MISREAD and all(map(is_unspaced, self.parts))
 
+    def could_be_in(self, parts: tuple[str, ...], following: tuple[str, ...]) -> bool:
+        """Spares making most words' keys: a wrong letter leaves one end of the term whole."""
+        read, typed = "".join(parts + following), "".join(self.parts)
+        return len(parts) > 1 or typed[:2] in read or typed[-2:] in read
 
-@functools.lru_cache(maxsize=4096)
+
+@functools.lru_cache(maxsize=16_384)  # the words of a hundred receipts
 def parts_of(word: str) -> tuple[str, ...]:
     return tuple(_PART.findall(fold(word)))
 
 
-@functools.lru_cache(maxsize=4096)
 def keys_of(word: str) -> frozenset[str]:
     """Those of a word that was read, other than its parts."""
     parts = parts_of(word)

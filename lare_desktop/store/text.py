@@ -129,6 +129,20 @@ def _spans(lines: Lines, terms: Sequence[Term]) -> Iterator[_Span]:
 
 def _matches(words: list[str], term: Term) -> Iterator[tuple[int, int, bool]]:
     """As the index would answer: the first and last word, and whether they are exact."""
+    if len(term.parts) > 1:
+        yield from _matches_of_parts(words, term)
+    for at, (word, following) in enumerate(itertools.pairwise([*words, ""])):
+        if term.could_be_in(parts_of(word), parts_of(following)):
+            keys = keys_of(word).union(parts_of(word))
+            if keys & term.exact:
+                yield at, at, True
+            elif keys & term.near or any(key.startswith(term.beginnings) for key in keys):
+                yield at, at, False
+            elif following and key_of_pair(word, following) in term.near:
+                yield at, at + 1, False
+
+
+def _matches_of_parts(words: list[str], term: Term) -> Iterator[tuple[int, int, bool]]:
     parts = [part for word in words for part in parts_of(word)]
     owners = [at for at, word in enumerate(words) for _ in parts_of(word)]
     length, forgiven = len(term.parts), int(term.forgives_a_part)
@@ -137,12 +151,3 @@ def _matches(words: list[str], term: Term) -> Iterator[tuple[int, int, bool]]:
         wrong = sum(a != b for a, b in itertools.zip_longest(read, term.parts))
         if wrong <= forgiven:
             yield owners[max(start, 0)], owners[min(start + length, len(parts)) - 1], not wrong
-    for at, word in enumerate(words):
-        keys = keys_of(word).union(parts_of(word))
-        if keys & term.exact:
-            yield at, at, True
-        elif keys & term.near or any(key.startswith(term.beginnings) for key in keys):
-            yield at, at, False
-    for at, key in enumerate(map(key_of_pair, words, words[1:])):
-        if key in term.near:
-            yield at, at + 1, False

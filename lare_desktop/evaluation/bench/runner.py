@@ -19,6 +19,7 @@ from lare_desktop.evaluation.bench import searching
 from lare_desktop.evaluation.bench.commands import run_lare
 from lare_desktop.evaluation.bench.generated import generate
 from lare_desktop.evaluation.bench.rescan import time_rescan
+from lare_desktop.evaluation.bench.text import time_reading
 from lare_desktop.evaluation.sets.indexed_set import link_photos
 from lare_desktop.evaluation.sets.photo_set import photo_names
 from lare_desktop.evaluation.workspace import Progress
@@ -93,6 +94,9 @@ class Bench:
         return {
             f"{name}_s": round(times[name], 2) for name in ("first_scan", "rescan", "plain_walk")
         }
+
+    def text(self) -> Figures:
+        return time_reading(sorted(self._photos.iterdir()))
 
     def growth(self) -> Figures:
         """Indexing, searching meanwhile, and starting a switch, in a copy of the large library."""

@@ -9,8 +9,10 @@ import numpy as np
 from lare_desktop.core.arrays import Floats, Pixels
 from lare_desktop.models.reading.networks import GRID, LINE_HEIGHT, Networks
 
-_CORE = 0.2  # the chance from which a pixel belongs to a line; these two are PP-OCRv6's own
-_GROWTH = 1.1  # from a line's core to its edge, in units of the core's area over its perimeter
+_CORE = 0.2  # the chance from which a pixel belongs to a line; a low one keeps faint ends
+# From a line's core to its edge, in units of the core's area over its perimeter. On street signs
+# this reads more words than 1.4 or 1.8, which take in parts of the next line.
+_GROWTH = 1.1
 _THINNEST = 2  # pixels of a core
 _TALL = 1.5  # a shape this much higher than wide runs down the page; a lone letter does not
 _LONGEST_STRIP = 3200  # pixels: 160 letters or more, and longer lines are squeezed

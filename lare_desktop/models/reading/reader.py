@@ -15,7 +15,7 @@ from lare_desktop.models.reading.spelling_out import Reading, best_reading, read
 
 # Areas in pixels. The first network's time grows with them, and is most of what a photo costs.
 _GLANCE = 180_000  # the most that leaves a photo with no text at about 0.1 s
-_CLOSE_LOOK = 1_200_000  # the small print of a page is 12 pixels high or more
+_CLOSE_LOOK = 1_200_000  # the small print of a page is 12 pixels high, and more finds no more signs
 _SPOT = (224, 160)  # a few small words
 _MOST_ENLARGED = 2  # enlarging further shows nothing new
 _USUAL_SHAPE = 2.2  # a longer picture, such as a scrolled screenshot, gets more pixels
@@ -24,7 +24,7 @@ _MOST_SHAPES = 4  # but only this many times as many
 # How certain the first network is of a line. Leaves and gravel give hundreds of spots below 0.35.
 _WORTH_READING = 0.4
 _SURELY_TEXT = 0.75  # even if it is illegible, as when lines of small print run into one
-_PROBES = 3  # lines of the glance that are read, to see whether they are text and which way up
+_PROBES = 3  # lines of the glance that decide whether there is text, and which way up
 _MOST_READ = 150_000  # pixels of strips in one photo: a page of small print, about 8,000 letters
 _MOST_READ_AGAIN = 5_000  # a few signs
 
@@ -55,7 +55,7 @@ class Reader:
         return find_lines(self._networks, pixels, _scale(pixels, area), _WORTH_READING)
 
     def _shows_text(self, pixels: Pixels, glimpsed: Line) -> bool:
-        """A doubtful spot gets a close look of its own, which costs a thirtieth of the whole's."""
+        """A doubtful spot gets a close look of its own, which costs a thirtieth of the whole."""
         if glimpsed.certainty >= _SURELY_TEXT:
             return True
         scale = _scale(pixels, _CLOSE_LOOK)

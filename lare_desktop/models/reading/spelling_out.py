@@ -13,6 +13,7 @@ from lare_desktop.models.reading.networks import Letter, Networks
 # The mean certainty of a line's letters. Textures and unknown scripts lie mostly below the first.
 _LEGIBLE = 0.7
 _PLAIN = 0.9
+_CLEARLY_BETTER = 0.1  # `96` reads as well upside down, so a tie goes to the upright reading
 _SPACE = 0.05  # the chance from which two letters are parted; signs set their words close
 
 
@@ -63,7 +64,7 @@ def best_reading(networks: Networks, pixels: Pixels, line: Line) -> Reading:
     if first.certainty >= _PLAIN and any(it.text.isalpha() for it in first.letters):
         return first
     second = read_line(networks, pixels, line.upside_down())
-    return second if second.certainty > first.certainty + 0.1 else first
+    return second if second.certainty > first.certainty + _CLEARLY_BETTER else first
 
 
 def _are_parted(before: Letter, after: Letter) -> bool:
