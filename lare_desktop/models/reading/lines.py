@@ -13,6 +13,7 @@ _CORE = 0.2  # the chance from which a pixel belongs to a line; a low one keeps 
 # From a line's core to its edge, in units of the core's area over its perimeter. On street signs
 # this reads more words than 1.4 or 1.8, which take in parts of the next line.
 _GROWTH = 1.1
+_OUT_OF_LINE = 0.25  # of its height: pieces of one line agree better, and the next line is at 1
 _THINNEST = 2  # pixels of a core
 _TALL = 1.5  # a shape this much higher than wide runs down the page; a lone letter does not
 _LONGEST_STRIP = 3200  # pixels: 160 letters or more, and longer lines are squeezed
@@ -80,8 +81,22 @@ def find_lines(networks: Networks, pixels: Pixels, scale: float, least: float) -
             certainty = cv2.mean(chances[y : y + height, x : x + width], inside)[0]
             if certainty >= least:
                 points = ((outline + 0.5) * size / seen).astype(np.float32)
-                lines.append(_around(points, float((size / seen).mean()), certainty))
-    return sorted(lines, key=lambda it: -it.certainty)
+                lines.append(_around(points, certainty, pixel=float((size / seen).mean())))
+    return sorted(mended(lines), key=lambda it: -it.certainty)
+
+
+def mended(lines: list[Line]) -> list[Line]:
+    """Joins pieces of one line that overlap, which would both read the letter between them."""
+    whole: list[Line] = []
+    for line in sorted(lines, key=lambda it: it.centre[0]):
+        for at, left in enumerate(whole):
+            if _runs_into(left, line):
+                points = np.concatenate([left.corners(), line.corners()])
+                whole[at] = _around(points, max(left.certainty, line.certainty))
+                break
+        else:
+            whole.append(line)
+    return whole
 
 
 def cut_out(pixels: Pixels, line: Line) -> Pixels:
@@ -111,16 +126,31 @@ def in_rows(lines: list[Line]) -> list[list[int]]:
     return [sorted(row, key=lambda at: lefts[at]) for row in rows]
 
 
-def _around(points: Floats, pixel: float, certainty: float) -> Line:
-    """It reads to the right, or else downwards."""
+def _runs_into(left: Line, right: Line) -> bool:
+    height = left.height
+    if math.dist(left.corner + left.along, right.corner) > height:
+        return False
+    (x, y), (_, far_y) = (
+        (offset @ left.along / left.length, offset @ left.down / height)
+        for offset in (
+            right.corner - left.corner,
+            right.corner + right.along + right.down - left.corner,
+        )
+    )
+    return bool(x < left.length and max(abs(y), abs(far_y - height)) < _OUT_OF_LINE * height)
+
+
+def _around(points: Floats, certainty: float, pixel: float | None = None) -> Line:
+    """It reads to the right, or else downwards. With `pixel`, the points outline only its core."""
     centre, (width, height), degrees = cv2.minAreaRect(points)
     while degrees > 45:
         width, height, degrees = height, width, degrees - 90
     while degrees <= -45:
         width, height, degrees = height, width, degrees + 90
-    width, height = width + pixel, height + pixel  # an outline runs through its pixels' middles
-    margin = _GROWTH * width * height / (width + height)
-    width, height = width + margin, height + margin
+    if pixel:
+        width, height = width + pixel, height + pixel  # an outline joins its pixels' middles
+        margin = _GROWTH * width * height / (width + height)
+        width, height = width + margin, height + margin
     if height > _TALL * width:
         width, height, degrees = height, width, degrees + 90
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))

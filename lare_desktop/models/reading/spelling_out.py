@@ -15,6 +15,7 @@ _LEGIBLE = 0.7
 _PLAIN = 0.9
 _CLEARLY_BETTER = 0.1  # `96` reads as well upside down, so a tie goes to the upright reading
 _SPACE = 0.05  # the chance from which two letters are parted; signs set their words close
+_SPACE_IN_NUMBER = 0.4  # a search mends a word that is torn apart, but not a number
 
 
 class Reading(NamedTuple):
@@ -68,4 +69,5 @@ def best_reading(networks: Networks, pixels: Pixels, line: Line) -> Reading:
 
 
 def _are_parted(before: Letter, after: Letter) -> bool:
-    return after.space_before > _SPACE or is_unspaced(before.text) or is_unspaced(after.text)
+    least = _SPACE if (before.text + after.text).isalpha() else _SPACE_IN_NUMBER
+    return after.space_before > least or is_unspaced(before.text) or is_unspaced(after.text)

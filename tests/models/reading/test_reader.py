@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 from lare_desktop.core.geometry import Box
 from lare_desktop.core.words import as_text
 from lare_desktop.models.reading import reader as module
+from lare_desktop.models.reading.lines import Line, mended
 from lare_desktop.models.reading.networks import GRID, Networks, _pieces
 from lare_desktop.models.reading.reader import Reader
 
@@ -85,3 +86,11 @@ def test_pieces_cover_a_view_of_any_length_and_stay_small():
             assert len(covered[span]) <= 768 and len(covered[span]) % GRID == 0
             covered[span][own] = True
         assert covered.all()
+
+
+def test_overlapping_pieces_of_a_line_are_read_as_one():
+    def line(x, y):
+        return Line(*np.array([[x, y], [100, 0], [0, 20]], np.float32), 0.9)
+
+    lines = mended([line(90, 0), line(0, 0), line(180, 0), line(300, 0), line(90, 18)])
+    assert sorted(round(it.length) for it in lines) == [100, 100, 280]
