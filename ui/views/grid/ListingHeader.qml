@@ -13,8 +13,9 @@ RowLayout {
     readonly property string kind: App.gallery.kind
     readonly property int count: App.gallery.count
     readonly property bool ranked: kind === "results" && count > 0
+    readonly property int refinementWidth: 140 // kept free, so that no control comes and goes with it
     // What is left for the controls, which give way one by one in a narrow window.
-    readonly property real room: width - title.implicitWidth - (readings.visible ? readings.width : 0) - (suggestions.visible ? suggestions.width : 0)
+    readonly property real room: width - title.implicitWidth - (readings.visible ? readings.width : 0) - (suggestions.visible ? suggestions.width : 0) - (ranked ? refinementWidth : 0)
 
     spacing: 10
 
