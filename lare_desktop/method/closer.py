@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lare_desktop.core.arrays import Floats
-from lare_desktop.core.geometry import WHOLE, Box
+from lare_desktop.core.geometry import Box
 from lare_desktop.method import nibbles
 from lare_desktop.method.calibration import Calibration
 from lare_desktop.method.regions import View, smoothed
@@ -14,10 +14,14 @@ from lare_desktop.method.scoring import Term
 LARGEST_AREA = 0.1  # a larger thing has been seen well enough, so the time goes to smaller ones
 _CONTEXT = 1.6  # of the box's longer side: a thing is known partly by what is around it
 _SMALLEST_SIDE = 0.15  # of the photo's longer side: below that, a small file holds only blur
+_WIDEST = 2  # times the shorter side, which stands for the longer one in a panorama
+# By logistic regression, so that a score stands for the same odds with a closer look or without.
+_WEIGHT, _RIVALS_WEIGHT = 0.35, 0.3
+_EXPECTED_AT_ZERO, _EXPECTED_SLOPE = 1.9, 0.75
 
 
 class Sight(NamedTuple):
-    """A crop's patches, as small as regions, so that many can be remembered."""
+    """Patches of a crop, as small as regions, so that many can be remembered."""
 
     scales: Floats
     codes: nibbles.Codes
@@ -26,17 +30,28 @@ class Sight(NamedTuple):
 def crop_around(box: Box, width: int, height: int) -> Box:
     """A square in pixels, as far as the photo allows."""
     side = max(_CONTEXT * box.width * width, _CONTEXT * box.height * height)
-    side = max(side, _SMALLEST_SIDE * min(max(width, height), 2 * min(width, height)))
+    side = max(side, _SMALLEST_SIDE * min(max(width, height), _WIDEST * min(width, height)))
     return Box.around(*box.centre, side / width, side / height)
 
 
-def sight(patches: Floats, calibration: Calibration) -> Sight:
-    vectors = smoothed(View(WHOLE, patches)).vectors
+def sight(view: View, box: Box, calibration: Calibration) -> Sight:
+    """Only the patches on the box count: that is what the user will be shown."""
+    middles = (np.arange(view.side) + 0.5) / view.side
+    patch_width, patch_height = view.box.width / view.side, view.box.height / view.side
+    across = np.abs(view.box.x0 + middles * view.box.width - box.centre[0])
+    down = np.abs(view.box.y0 + middles * view.box.height - box.centre[1])
+    # A hair over half a patch, so that even a box with no width touches one.
+    on_box = np.outer(
+        down <= box.height / 2 + 0.501 * patch_height, across <= box.width / 2 + 0.501 * patch_width
+    )
+    vectors = smoothed(view).vectors[on_box.ravel()]
     return Sight(*nibbles.pack((vectors - calibration.region_centre) @ calibration.encoder))
 
 
 def gain(seen: Sight, term: Term, score: float, calibration: Calibration) -> float:
     """In spreads. It is nothing for a crop that shows what its score led one to expect."""
-    weights = term.region_vector @ calibration.decoder / calibration.spread
-    best = float(np.max(nibbles.products(*seen, weights[None])))
-    return term.weights.thing * 0.4 * (best - score)
+    patches = nibbles.unpack(*seen)
+    scores = patches @ (term.region_vector @ calibration.decoder) / calibration.spread
+    rivals = calibration.rivalry(patches[scores.argmax()][None])[0]
+    shown = float(scores.max() - _RIVALS_WEIGHT * rivals)
+    return _WEIGHT * (shown - _EXPECTED_AT_ZERO - _EXPECTED_SLOPE * score)

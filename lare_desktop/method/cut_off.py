@@ -13,7 +13,7 @@ _USUAL_LIBRARY = 350  # photos; at this size, nine absent things in ten find no 
 # At 1, chance would pass the bar as seldom at any size, but a lone true match would hardly ever
 # pass it in a very large library.
 _GROWTH = 0.5
-_LOOSEST = 1.6  # slopes below `sure`, where about every second photo has the thing
+_LOOSEST = 1.3  # slopes below `sure`. Further down, fewer than half the photos have the thing
 # How far results must outnumber those that chance brings: to show that the thing is there at all,
 # though none is sure, and then to be matches. Some words' chance is several times the usual.
 _TO_BE_THERE, _TO_MATCH = 6.0, 2.0

@@ -151,6 +151,7 @@ class CalibratedText(_Text):
         )
         gate = (0.5 + (self._recipe.tau - whole) / _GATE_WIDTH).clip(0, 1)
         scores: Floats = whole + weights.region * gate * (region - whole).clip(min=0)
+        scores += weights.ungated * region
         scores += weights.parts / spread * evidence.parts - weights.commonness * self._commonness
         if evidence.detected is None:
             return scores

@@ -14,6 +14,7 @@ from lare_desktop.method.lexicon import Kinds
 
 class Weights(NamedTuple):
     region: float  # the best region's share, against the whole photo's
+    ungated: float = 0.0  # of that region again, even where the whole photo is confident
     parts: float = 0.0  # of the things that a sentence names, each at its own best region
     parts_as_whole: float = (
         0.0  # taken off for those things in the whole photo, or they count twice
@@ -38,8 +39,11 @@ _NAME = Weights(region=0.95, rivals=0.8, background=0.15, commonness=0.2, thing=
 _BY_KIND = {
     "name": _NAME,
     # Its words are spent on one thing's details, which the whole photo's vector does not hold.
-    "description": Weights(region=1, commonness=0.2, thing=0.6, bar=0.95),
-    "caption": CALIBRATING[1]._replace(parts=0.24, parts_as_whole=0.2, thing=0.0),
+    "description": Weights(region=1, commonness=0.2, thing=0.45, bar=0.95),
+    # Regions break ties between photos of much the same scene.
+    "caption": CALIBRATING[1]._replace(
+        ungated=0.1, parts=0.28, parts_as_whole=0.2, rivals=2, bar=1.08
+    ),
     # A corner that looks like a beach does not make a photo of one.
     "scene": Weights(region=0.35, commonness=0.2, bar=0.85),
     # Such text lies near the mean of all photos, so that every one of them scores well.

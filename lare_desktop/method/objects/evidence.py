@@ -8,13 +8,17 @@ from lare_desktop.method.codec import Records
 
 # All in logits, and fitted by logistic regression on crowded and varied photos.
 _DISAGREEMENT = 1.2  # for a box that is not where the best region is. More costs rank; less, boxes
-_RIVAL_WEIGHT = 0.55  # of the best name's logit: a box that is surely something else counts less
-_SMALLNESS_WEIGHT = 0.3  # of the log of its area: a small thing gives a weak logit even when clear
+_RIVAL_WEIGHT = 0.45  # of the best name's logit: a box that is surely something else counts less
+# What size adds, for each e times the area. Of two doubtful boxes the smaller is the likelier, as a
+# small thing gives a weak logit even when it is clear. Of two sure ones, people want the larger.
+_DOUBTFUL_LOGIT, _SURE_LOGIT = -2.0, 0.2
+_SIZE_IF_DOUBTFUL, _SIZE_IF_SURE = -0.3, 0.1
+_USUAL_AREA, _SPECK_AREA = 0.007, 1e-4  # of the photo. Among specks, size tells nothing more
 
 # These make a score stand for the same odds of a match with the detector and without it.
-_KEPT_SHARE = 0.75  # of the regions' score, since the two say much the same
-_SPREADS_PER_LOGIT = 0.7
-_OFFSET = 1.6
+_KEPT_SHARE = 0.7  # of the regions' score, since the two say much the same
+_SPREADS_PER_LOGIT = 0.9
+_OFFSET = 3.3
 _MOST_LOSS = 1.5  # spreads. It is blind to some things, such as fog, that the regions show clearly
 
 
@@ -23,8 +27,9 @@ def detected(found: Records, logits: Floats, best_regions: Floats) -> Floats:
     boxes = found["boxes"].astype(np.float32)
     agreed = logits - _DISAGREEMENT * (1 - overlaps.agreement(boxes, best_regions[:, None]))
     best = np.arange(len(found)), agreed.argmax(axis=1)
-    rival, size = found["best"][best].astype(np.float32), np.log(overlaps.areas(boxes[best]) + 1e-4)
-    result: Floats = agreed[best] - _RIVAL_WEIGHT * rival - _SMALLNESS_WEIGHT * size
+    size = np.log((overlaps.areas(boxes[best]) + _SPECK_AREA) / _USUAL_AREA)
+    size *= np.interp(logits[best], (_DOUBTFUL_LOGIT, _SURE_LOGIT), (_SIZE_IF_DOUBTFUL, _SIZE_IF_SURE))
+    result: Floats = agreed[best] - _RIVAL_WEIGHT * found["best"][best].astype(np.float32) + size
     return result
 
 

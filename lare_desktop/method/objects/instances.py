@@ -11,12 +11,12 @@ from lare_desktop.method import overlaps
 _REGIONS_WEIGHT = 0.4  # logits a spread
 _ELSEWHERE = 3.75  # spreads off a region's score if the box is not on it
 _REGIONS_ASKED = 8  # the others lie more than that below the best
-_LEAST_WORTH = -4.6  # below it the detector has nothing where the regions point, and they do better
+_LEAST_WORTH = -5.0  # below it the detector has nothing where the regions point, and they do better
 
 # Another instance must be nearly as good as the best, or else clear by itself.
-_MARGIN = 0.8
-_CLEAR_LOGIT = -1.7
-_LEAST_LOGIT = -2.7
+_MARGIN = 0.6
+_CLEAR_LOGIT = -1.5
+_LEAST_LOGIT = -2.1
 _SAME_THING = 0.6  # of the smaller box inside the larger: a part, or a group around it
 _MOST_INSTANCES = 12  # more would hide the photo
 

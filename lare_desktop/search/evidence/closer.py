@@ -10,6 +10,7 @@ from lare_desktop.core.errors import Cancelled
 from lare_desktop.core.filters import Condition
 from lare_desktop.core.geometry import Box
 from lare_desktop.method import closer
+from lare_desktop.method.regions import View
 from lare_desktop.models.devices import worker_count
 from lare_desktop.models.prepared import read_facts
 from lare_desktop.search.evidence.criteria import Criteria
@@ -25,12 +26,15 @@ if TYPE_CHECKING:
 
 _LOOKS = 30  # two or three seconds on two cores, with a camera's files
 _DEEPEST = 60  # among the best results. One from further down would seldom reach the first page
-_REMEMBERED = 1000  # crops, of 25 kB each: a session's searches often return to the same things
+_REMEMBERED = (
+    1000  # crops, of about 10 kB each: a session's searches often return to the same things
+)
 
 
 class _Crop(NamedTuple):
     picture: int
     box: Box
+    around: Box
     is_online: bool  # so that a thumbnail's crop is not kept once the drive is back
 
 
@@ -49,7 +53,7 @@ class CloserLook:
         ranked: Iterable[Scored],
         cancelled: Callable[[], bool],
     ) -> dict[int, float]:
-        """By picture, what to add to its score. Only words for a thing gain by a closer look."""
+        """By picture, what to add to its score. Only a thing's name gains by a closer look."""
         if not (criteria.wanted and criteria.wanted[0].gains_by_closer_look):
             return {}
         _check(cancelled)
@@ -70,8 +74,8 @@ class CloserLook:
             if file := max(files, key=lambda it: it.online, default=None):
                 boxes, is_scene = highlight(vectors, criteria, file)
                 if not is_scene and boxes[0].area < closer.LARGEST_AREA:
-                    box = closer.crop_around(boxes[0], file.width, file.height)
-                    yield scored, _Crop(scored.picture, box, bool(file.online)), file
+                    around = closer.crop_around(boxes[0], file.width, file.height)
+                    yield scored, _Crop(scored.picture, boxes[0], around, bool(file.online)), file
 
     def _look_at(
         self, crops: dict[_Crop, ShownFile], vectors: ProfileVectors, cancelled: Callable[[], bool]
@@ -80,11 +84,13 @@ class CloserLook:
         tower, size = self._tower_of(vectors), read_facts(vectors.model).image_size
 
         def see(crop: _Crop, original: Original) -> closer.Sight | None:
-            photo = original.read(math.ceil(size / max(crop.box.width, crop.box.height)))
+            photo = original.read(math.ceil(size / max(crop.around.width, crop.around.height)))
             if photo is None:
                 return None
-            (encoding,) = tower.encode([photo.view(crop.box, (size, size))], whole=False)
-            return closer.sight(encoding.patches, vectors.definition.calibration)
+            (encoding,) = tower.encode([photo.view(crop.around, (size, size))], whole=False)
+            return closer.sight(
+                View(crop.around, encoding.patches), crop.box, vectors.definition.calibration
+            )
 
         self._seen |= {crop: self._seen.pop(crop) for crop in crops if crop in self._seen}
         new = {

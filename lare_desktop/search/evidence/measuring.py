@@ -85,7 +85,9 @@ class ProfileVectors:
         )
         if term.part_vectors:
             parts = self.codec.scores(records, np.stack(term.part_vectors))
-            evidence = evidence._replace(parts=parts.max(axis=1).sum(axis=1))
+            evidence = evidence._replace(
+                parts=np.ascontiguousarray(parts.swapaxes(1, 2)).max(axis=2).sum(axis=1)
+            )
         if term.weighs_rivals:
             rivals = calibration.rivalry(self.codec.projected(records, best))
             evidence = evidence._replace(rivals=rivals)
