@@ -28,7 +28,7 @@ def calibrate(
     from lare_desktop.evaluation.calibrate import Calibrator, choose_photos
     from lare_desktop.library.folders import existing_folder
     from lare_desktop.library.settings import check_changes
-    from lare_desktop.models import calibrations
+    from lare_desktop.models import calibrations, lexicons
     from lare_desktop.models.catalogue import find_model
 
     check_changes(model=model, device=device)
@@ -38,11 +38,14 @@ def calibrate(
     spec = find_model(model)
     with show_steps() as report:
         calibration, held = Calibrator(spec, device, report).run(chosen)
+        lexicon = lexicons.fit_lexicon(spec, calibration)
     if held:
         rows = [(layer, f"{share:.0%}") for layer, share in enumerate(held)]
         print_table([("Layer", "Small objects inside its low-attention windows"), *rows])
-    file = calibrations.own_calibration_file(spec)
+    file, lexicon_file = calibrations.own_calibration_file(spec), lexicons.own_lexicon_file(spec)
     if out:
         file = out / calibrations.shipped_calibration_name(spec)
+        lexicon_file = out / lexicons.shipped_lexicon_name(spec)
     calibrations.save_calibration(calibration, file)
+    lexicons.save_lexicon(lexicon, lexicon_file)
     say(f"Layer {calibration.layer}. Saved as {file}, for new libraries and switches.")

@@ -18,6 +18,7 @@ _WIDEST = 2  # times the shorter side, which stands for the longer one in a pano
 # By logistic regression, so that a score stands for the same odds with a closer look or without.
 _WEIGHT, _RIVALS_WEIGHT = 0.35, 0.3
 _EXPECTED_AT_ZERO, _EXPECTED_SLOPE = 1.9, 0.75
+MOST_GAIN = 1.0  # in spreads, for all but one crop in a hundred
 
 
 class Sight(NamedTuple):

@@ -21,7 +21,7 @@ _MAP_PENALTY = 0.1  # the best for names that were kept out of the fit; 0.05 to 
 _MAP_GAIN = 1.12  # a regression's predictions are about this much shorter than the truth
 # The cosine between the detector's own reading of a text and the predicted one. It is above the
 # second for nearly all English, and below the first for most other words.
-_FOREIGN, _ENGLISH = 0.3, 0.5
+_FOREIGN, _ENGLISH = 0.45, 0.65
 
 
 class Kinds(NamedTuple):
@@ -87,7 +87,8 @@ def _applied(weights: Floats, text: Floats) -> Floats:
 
 def _softmax(logits: Floats) -> Floats:
     odds: Floats = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return odds / odds.sum(axis=-1, keepdims=True)
+    odds /= odds.sum(axis=-1, keepdims=True)
+    return odds
 
 
 def _fit_kinds(by_kind: Sequence[Floats]) -> Floats:

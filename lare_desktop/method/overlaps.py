@@ -9,7 +9,8 @@ _LEAST_AREA = 1e-6  # so that a box with no width can be divided by
 
 
 def areas(boxes: Floats) -> Floats:
-    return ((boxes[..., 2] - boxes[..., 0]) * (boxes[..., 3] - boxes[..., 1])).clip(min=_LEAST_AREA)
+    area: Floats = (boxes[..., 2] - boxes[..., 0]) * (boxes[..., 3] - boxes[..., 1])
+    return area.clip(min=_LEAST_AREA)
 
 
 def shared(one: Floats, other: Floats) -> Floats:
@@ -21,21 +22,21 @@ def shared(one: Floats, other: Floats) -> Floats:
 
 def iou(one: Floats, other: Floats) -> Floats:
     both = shared(one, other)
-    return both / (areas(one) + areas(other) - both)
+    share: Floats = np.divide(both, areas(one) + areas(other) - both)
+    return share
 
 
 def containment(one: Floats, other: Floats) -> Floats:
     """The share of the smaller box that lies in the larger."""
-    share: Floats = shared(one, other) / np.minimum(areas(one), areas(other))
+    share: Floats = np.divide(shared(one, other), np.minimum(areas(one), areas(other)))
     return share
 
 
 def agreement(one: Floats, other: Floats) -> Floats:
     """From 0 to 1. A box inside another gets at least a half, as a thing's part should."""
     own, others = areas(one), areas(other)
-    share: Floats = (
-        shared(one, other) * (1 / np.minimum(own, others) + 1 / np.sqrt(own * others)) / 2
-    )
+    per_area = (1 / np.minimum(own, others) + 1 / np.sqrt(own * others)) / 2
+    share: Floats = np.multiply(shared(one, other), per_area)
     return share
 
 

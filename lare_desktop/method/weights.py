@@ -39,7 +39,7 @@ _NAME = Weights(region=0.95, rivals=0.8, background=0.15, commonness=0.2, thing=
 _BY_KIND = {
     "name": _NAME,
     # Its words are spent on one thing's details, which the whole photo's vector does not hold.
-    "description": Weights(region=1, commonness=0.2, thing=0.45, bar=0.95),
+    "description": Weights(region=1, commonness=0.6, thing=0.85, bar=1.1, share_of_best=0.66),
     # Regions break ties between photos of much the same scene.
     "caption": CALIBRATING[1]._replace(
         ungated=0.1, parts=0.28, parts_as_whole=0.2, rivals=2, bar=1.08

@@ -19,7 +19,7 @@ from lare_desktop.models.prepared import damaged, prepared_folder, read_facts
 from lare_desktop.models.run.text_tower import text_tower
 from lare_desktop.models.samples import bank
 
-_ROUGH_BANK_STEP = 5  # some 200 texts, which take a few seconds
+_ROUGH_BANK_STEP = 5  # some 250 texts, which take a few seconds
 
 
 def own_lexicon_file(model: ModelSpec) -> Path:
@@ -27,7 +27,7 @@ def own_lexicon_file(model: ModelSpec) -> Path:
 
 
 def shipped_lexicon_name(model: ModelSpec) -> str:
-    return f"{model.id}-{read_facts(model).weights_id}-lexicon-{VERSION}.npz"
+    return f"lexicon-{VERSION}-{model.id}-{read_facts(model).weights_id}.npz"
 
 
 def load_lexicon(model: ModelSpec) -> Lexicon:
@@ -57,7 +57,7 @@ def fit_lexicon(model: ModelSpec, calibration: Calibration, step: int = 1) -> Le
     """With a `step`, it encodes only every so many texts. The calibration has the rest."""
     tower = text_tower(model)
 
-    def encoded(texts: list[str]) -> dict[str, Floats]:
+    def encoded(texts: list[str], step: int = step) -> dict[str, Floats]:
         return {text: tower.encode(text) for text in texts[::step]}
 
     things, captions = (
@@ -69,7 +69,8 @@ def fit_lexicon(model: ModelSpec, calibration: Calibration, step: int = 1) -> Le
     scenes = bank("scenes")
     names = {text: it for text, it in things.items() if text not in scenes}
     names |= encoded(bank("subjects")) | encoded(list(english))
-    descriptions, places = encoded(bank("descriptions")), encoded(scenes)
+    # Descriptions are the hardest to tell from captions, so more of them are kept.
+    descriptions, places = encoded(bank("descriptions"), math.ceil(step / 3)), encoded(scenes)
     by_kind = names, descriptions, captions, places, encoded(bank("nonsense"))
     queries = bank_queries()
     pairs = [

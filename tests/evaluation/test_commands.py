@@ -25,6 +25,7 @@ def photo_set(tmp_path, write_photos, write_coco):
     labels = {name: [(MARKUP, [40, 40, 5, 5])] for name in NAMES[:3]}
     write_coco(folder / "instances.json", {name: labels.get(name, []) for name in NAMES})
     write_coco(folder / "captions.json", {name: [f"{MARKUP} {name}"] for name in NAMES})
+    write_coco(folder / "phrases.json", {NAMES[0]: [("a red cup", [40, 40, 5, 5])]})
     return folder
 
 
@@ -46,13 +47,16 @@ def libraries(tmp_path):
 def test_every_measure_reaches_the_json_and_the_report(tmp_path, evaluate):
     (tmp_path / "words.txt").write_text("dog, dog\n")
     options = "--csls", "--regions", 2, "--translations", tmp_path / "words.txt"
+    options += "--closer", "--no-detector", "--scenes", tmp_path / "words.txt"
     whole, regions = evaluate("--method", "global", "--method", "lare", *options)
     for row in whole, regions:
         assert row["photos"] == 5
         assert row["queries"]["Search by region"] == 2
+        assert row["queries"]["Absent things and scenes"] == 21
+        assert not row["detector"]
         assert None not in row["figures"].values()
         # Five photos all fit in a top five, whatever the model makes of them.
-        for figure in "caption_r5", "caption_csls_r5", "translation_overlap":
+        for figure in "caption_r5", "caption_csls_r5", "translation_overlap", "phrase_r10":
             assert row["figures"][figure] == 100
     assert (whole["method"], regions["method"]) == ("global", "lare")
     assert json.loads((tmp_path / "out/results.json").read_bytes())["rows"] == [whole, regions]

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from lare_desktop.method.cut_off import Tail, cut_off
+from lare_desktop.method.lexicon import Kinds
 from lare_desktop.method.recipes import RECIPES
 from lare_desktop.method.scoring import Evidence, text_term
 
@@ -56,3 +57,25 @@ def test_the_cut_off_ends_where_the_matches_do(photos, true):
     matches = scores >= cut_off(np.sort(scores)[::-1][:2400], photos, tail, 0.55)
     assert matches[:true].sum() >= 0.99 * true
     assert matches[true:].sum() <= 0.01 * true
+
+
+def test_many_faint_matches_show_that_a_thing_is_there_but_one_does_not():
+    tail, ordinary = Tail(0, 4.2, 0.7), np.linspace(2, -2, 300)
+
+    def matches(*faint):
+        scores = np.concatenate([faint, ordinary])
+        return (scores >= cut_off(scores, len(scores), tail, 0.6)).sum()
+
+    assert (matches(3.9), matches(*np.linspace(3.9, 3.5, 40))) == (0, 40)
+
+
+def test_a_description_ranks_by_its_region_and_a_caption_by_the_whole_photo(calibration):
+    def prefers_the_region(**kinds):
+        term = text_term(calibration.captions[0], RECIPES["lare"], calibration, Kinds(**kinds))
+        whole, region = calibration.usual_whole[1], calibration.usual_region[1]
+        lead, hubness = calibration.spread, calibration.usual_hubness
+        by_region = term.scores(evidence(whole, region + 4 * lead, hubness))
+        return by_region > term.scores(evidence(whole + 2 * lead, region, hubness))
+
+    assert prefers_the_region(description=1)
+    assert not prefers_the_region(caption=1)

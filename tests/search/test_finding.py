@@ -91,3 +91,19 @@ def test_a_small_thing_is_found_by_words_and_by_a_box_also_at_a_panoramas_end(
             found = list(islice(library.search(**options, matches_only=False), 2))
             assert set(names(found)) == set(places)
             assert all(it.box.contains(*places[it.path.stem]) for it in found)
+
+
+@pytest.mark.parametrize("query", ["IMG_7305", "19870412", "vrrkp zmlq", "DSCF2210.JPG"])
+def test_nonsense_matches_nothing(samples_library, query):
+    assert not list(samples_library.search(query))
+
+
+@pytest.mark.parametrize("query", ["garden party", "Abenddämmerung", "食堂"])
+def test_a_scene_shows_no_box_in_any_language(samples_library, query):
+    assert all(it.scene and it.box for it in samples_library.search(query, matches_only=False))
+
+
+def test_a_description_is_answered_by_its_thing(samples_library):
+    best = next(samples_library.search("a silver spoon with a long handle"))
+    assert (best.path.stem, best.scene) == ("coffee", False)
+    assert SPOON.contains(*best.box.centre)

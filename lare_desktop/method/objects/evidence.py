@@ -18,17 +18,22 @@ _USUAL_AREA, _SPECK_AREA = 0.007, 1e-4  # of the photo. Among specks, size tells
 # These make a score stand for the same odds of a match with the detector and without it.
 _KEPT_SHARE = 0.7  # of the regions' score, since the two say much the same
 _SPREADS_PER_LOGIT = 0.9
-_OFFSET = 3.3
+_OFFSET = 3.2
 _MOST_LOSS = 1.5  # spreads. It is blind to some things, such as fog, that the regions show clearly
 
 
-def detected(found: Records, logits: Floats, best_regions: Floats) -> Floats:
+def detected(found: Records, logits: Floats, best_regions: Floats, *, is_name: bool) -> Floats:
     """For each record, how well its best box shows the thing. Give one region's box for each."""
+    if not is_name:  # a description's own name would count as a rival, and its parts lie apart
+        likeliest: Floats = logits.max(axis=1)
+        return likeliest
     boxes = found["boxes"].astype(np.float32)
     agreed = logits - _DISAGREEMENT * (1 - overlaps.agreement(boxes, best_regions[:, None]))
     best = np.arange(len(found)), agreed.argmax(axis=1)
     size = np.log((overlaps.areas(boxes[best]) + _SPECK_AREA) / _USUAL_AREA)
-    size *= np.interp(logits[best], (_DOUBTFUL_LOGIT, _SURE_LOGIT), (_SIZE_IF_DOUBTFUL, _SIZE_IF_SURE))
+    size *= np.interp(
+        logits[best], (_DOUBTFUL_LOGIT, _SURE_LOGIT), (_SIZE_IF_DOUBTFUL, _SIZE_IF_SURE)
+    )
     result: Floats = agreed[best] - _RIVAL_WEIGHT * found["best"][best].astype(np.float32) + size
     return result
 

@@ -26,9 +26,7 @@ if TYPE_CHECKING:
 
 _LOOKS = 30  # two or three seconds on two cores, with a camera's files
 _DEEPEST = 60  # among the best results. One from further down would seldom reach the first page
-_REMEMBERED = (
-    1000  # crops, of about 10 kB each: a session's searches often return to the same things
-)
+_REMEMBERED = 1000  # crops, of about 10 kB each: searches often return to the same things
 
 
 class _Crop(NamedTuple):
@@ -57,9 +55,14 @@ class CloserLook:
         if not (criteria.wanted and criteria.wanted[0].gains_by_closer_look):
             return {}
         _check(cancelled)
-        chosen = list(itertools.islice(self._worth_a_look(vectors, criteria, ranked), _LOOKS))
-        self._look_at({crop: file for _, crop, file in chosen}, vectors, cancelled)
         term, calibration = criteria.wanted[0], vectors.definition.calibration
+        best = list(itertools.islice(ranked, _DEEPEST))
+        if not best or best[0].score + closer.MOST_GAIN < term.tail.sure:
+            return {}  # it could make no match of any
+        chosen = list(itertools.islice(self._worth_a_look(vectors, criteria, best), _LOOKS))
+        if not chosen:
+            return {}
+        self._look_at({crop: file for _, crop, file in chosen}, vectors, cancelled)
         return {
             scored.picture: closer.gain(self._seen[crop], term, scored.score, calibration)
             for scored, crop, _ in chosen
@@ -69,7 +72,7 @@ class CloserLook:
     def _worth_a_look(
         self, vectors: ProfileVectors, criteria: Criteria, ranked: Iterable[Scored]
     ) -> Iterator[tuple[Scored, _Crop, ShownFile]]:
-        for scored in itertools.islice(ranked, _DEEPEST):
+        for scored in ranked:
             files = files_of(self._db, scored.picture, Condition())
             if file := max(files, key=lambda it: it.online, default=None):
                 boxes, is_scene = highlight(vectors, criteria, file)

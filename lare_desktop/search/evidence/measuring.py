@@ -92,7 +92,7 @@ class ProfileVectors:
             rivals = calibration.rivalry(self.codec.projected(records, best))
             evidence = evidence._replace(rivals=rivals)
         if term.weighs_detections and term.detector_query and photos.objects[0]:
-            evidence = evidence._replace(detected=_detected(photos, term.detector_query(), best))
+            evidence = evidence._replace(detected=_detected(photos, term, best))
         return evidence
 
     def estimate(self, terms: list[Term]) -> tuple[Ids, list[Evidence]]:
@@ -130,9 +130,11 @@ class ProfileVectors:
         return Evidence(whole, region, parts, column("hubness"), column("refined"))
 
 
-def _detected(photos: Photos, query: Floats, best_regions: NDArray[np.intp]) -> Floats:
+def _detected(photos: Photos, term: Term, best_regions: NDArray[np.intp]) -> Floats:
+    assert term.detector_query
     places, found = photos.objects
+    logits = record.logits(found, term.detector_query())
     regions = boxes_of(photos.records)[places, best_regions[places]]
     values = np.full(len(photos.pictures), np.nan, np.float32)
-    values[places] = detected(found, record.logits(found, query), regions)
+    values[places] = detected(found, logits, regions, is_name=term.kinds.is_name)
     return values
