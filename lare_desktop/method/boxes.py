@@ -1,23 +1,24 @@
-"""From the scores of a photo's regions to one box, and to a heat map."""
+"""From the scores of a photo's regions to a heat map, and to a box where no detector gives one."""
 
 import numpy as np
 
 from lare_desktop.core.arrays import Floats
 from lare_desktop.core.geometry import WHOLE, Box
 
-_TEMPERATURE = 0.6  # in spreads
-_NEGLIGIBLE = 0.01  # of the best region's weight
-_SAME_THING = 0.25  # of the way from the best region's score down to the median
+_TEMPERATURE = 0.6  # in spreads: about a region's noise, so that near ties share the vote
+_NEGLIGIBLE = 0.01  # of the best region's weight: such votes move no box, and only take time
+_SAME_THING = 0.25  # of the way from the best score down to the median; more joins the neighbours
 _SNUG_AREA = 0.0295  # the least that shows a small thing with enough around it to be recognised
-_ROOMY_AREA = 0.099
+_ROOMY_AREA = 0.099  # the most that still points somewhere
 _LARGE_THING = 0.15  # from this area on, extents can be trusted as they are
-_WORTH_WIDENING = 0.09  # the share of all weight that a roomy box must gain
-_SCENE_AREA = 0.5
-_LEAST_FOCUS = 0.85  # the share of all weight inside the box
+_WORTH_WIDENING = 0.09  # of all weight: about the chance that the snug box misses the thing
+_SCENE_AREA = 0.5  # a larger box tells nothing that the photo does not
+_LEAST_FOCUS = 0.85  # of all weight inside the box: one thing's votes seldom scatter more
+# Squares, things that stand or lie, and long ones such as a knife.
 _SHAPES = np.array([(aspect, 1 / aspect) for aspect in (1, 2, 0.5, 3.5, 0.3)], np.float32)
-_EDGE_SOFTNESS = 0.02
-_PLACES = np.linspace(0, 1, 41, dtype=np.float32)
-_HEAT_SIDE = 48
+_EDGE_SOFTNESS = 0.02  # of a side, which centres a box on its votes
+_PLACES = np.linspace(0, 1, 41, dtype=np.float32)  # a little finer than a crop's patches
+_HEAT_SIDE = 48  # likewise
 _HEAT_SOFTENING = 0.3  # so that a second of the same thing shows too
 
 

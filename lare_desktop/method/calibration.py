@@ -12,7 +12,7 @@ from lare_desktop.core.arrays import Floats
 from lare_desktop.method.cut_off import Tail
 
 _BANKS = ("captions", "things")
-_HUBNESS_TEMPERATURE = 0.9  # in spreads: the nearer a text, the more it counts
+_HUBNESS_TEMPERATURE = 0.9  # in spreads: the few dozen nearest texts count, not only one
 _RIVAL_STEP = 2  # every second name tells as much as all of them, in half the time
 _USUAL_RIVALRY = 0.75  # that of the average region
 

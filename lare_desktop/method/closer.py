@@ -15,9 +15,11 @@ LARGEST_AREA = 0.1  # a larger thing has been seen well enough, so the time goes
 _CONTEXT = 1.6  # of the box's longer side: a thing is known partly by what is around it
 _SMALLEST_SIDE = 0.15  # of the photo's longer side: below that, a small file holds only blur
 _WIDEST = 2  # times the shorter side, which stands for the longer one in a panorama
-# By logistic regression, so that a score stands for the same odds with a closer look or without.
-_WEIGHT, _RIVALS_WEIGHT = 0.35, 0.3
+# What is expected comes from logistic regression, so that a score stands for about the same odds
+# with a closer look or without. The weight is above the regression's, which ranks a little better.
+_NAME_WEIGHT, _RIVALS_WEIGHT = 0.35, 0.3
 _EXPECTED_AT_ZERO, _EXPECTED_SLOPE = 1.9, 0.75
+_DESCRIPTION_WEIGHT = 0.5  # colours and patterns show better in a crop than a name does
 MOST_GAIN = 1.0  # in spreads, for all but one crop in a hundred
 
 
@@ -49,10 +51,15 @@ def sight(view: View, box: Box, calibration: Calibration) -> Sight:
     return Sight(*nibbles.pack((vectors - calibration.region_centre) @ calibration.encoder))
 
 
-def gain(seen: Sight, term: Term, score: float, calibration: Calibration) -> float:
-    """In spreads. It is nothing for a crop that shows what its score led one to expect."""
-    patches = nibbles.unpack(*seen)
-    scores = patches @ (term.region_vector @ calibration.decoder) / calibration.spread
-    rivals = calibration.rivalry(patches[scores.argmax()][None])[0]
-    shown = float(scores.max() - _RIVALS_WEIGHT * rivals)
-    return _WEIGHT * (shown - _EXPECTED_AT_ZERO - _EXPECTED_SLOPE * score)
+def gains(seen: list[Sight], scores: Floats, term: Term, calibration: Calibration) -> Floats:
+    """In spreads. It is nothing for a crop that shows what its photo's score led one to expect."""
+    weights = term.region_vector @ calibration.decoder / calibration.spread
+    patches = (nibbles.unpack(*it) for it in seen)
+    best = np.stack([it[(it @ weights).argmax()] for it in patches])
+    shown = best @ weights - _RIVALS_WEIGHT * calibration.rivalry(best)
+    surprise: Floats = shown - _EXPECTED_AT_ZERO - _EXPECTED_SLOPE * scores
+    if term.kinds.is_name:
+        return _NAME_WEIGHT * surprise
+    # What to expect of a description depends on its length, so its photos only change places.
+    surprise -= surprise.mean()
+    return _DESCRIPTION_WEIGHT * surprise

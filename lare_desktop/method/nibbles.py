@@ -1,5 +1,8 @@
 """Vectors at four bits a dimension, and their products with queries."""
 
+import functools
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +12,7 @@ Codes = NDArray[np.uint8]  # a byte's high half is of the vector's first half
 
 STEP = 0.335  # in standard deviations: the least error for 16 even levels
 _MIDDLE = 7.5
+_REMEMBERED_QUERIES = 32  # those of one search, which asks again for each batch and each result
 
 
 def pack(vectors: Floats) -> tuple[Floats, Codes]:
@@ -28,20 +32,25 @@ def products(scales: Floats, codes: Codes, queries: Floats) -> Floats:
     """Any shape of vectors x queries. Whole numbers are quicker, and alike in any batch."""
     import numkong
 
-    rows = np.ascontiguousarray(codes).reshape(-1, codes.shape[-1])
-    if not len(rows):
+    if not scales.size:
         return np.zeros((*scales.shape, len(queries)), np.float32)
-    steps = np.abs(queries).max(axis=1).clip(min=1e-12) / 127
-    weights = (queries / steps[:, None]).round().astype(np.int8)
-    # The high halves are left in place, as 16 times a level from -8 to 7.
-    halves = ((rows & 0xF0) ^ 0x80, rows & 15)
-    high, low = (
-        np.asarray(numkong.dots_packed(half.view(np.int8), numkong.dots_pack(own, dtype="int8")))
-        for half, own in zip(halves, map(np.ascontiguousarray, np.hsplit(weights, 2)), strict=True)
+    high, low, steps, offsets = _prepared(queries.astype(np.float32).tobytes(), len(queries))
+    first, second = (
+        np.asarray(numkong.dots_packed(levels.view(np.int8).reshape(scales.size, -1), weights))
+        for levels, weights in ((codes >> 4, high), (codes & 15, low))
     )
-    first, second = (it.sum(axis=1, dtype=np.float32) for it in np.hsplit(weights, 2))
-    sums = (high // 16 + low).astype(np.float32) + ((8 - _MIDDLE) * first - _MIDDLE * second)
-    result: Floats = (sums * steps).reshape(*scales.shape, -1) * scales.astype(np.float32)[
-        ..., None
-    ]
+    sums = ((first + second).astype(np.float32) - offsets) * steps
+    result: Floats = sums.reshape(*scales.shape, -1) * scales.astype(np.float32)[..., None]
     return result
+
+
+@functools.lru_cache(_REMEMBERED_QUERIES)
+def _prepared(queries: bytes, count: int) -> tuple[Any, Any, Floats, Floats]:
+    """Each half's weights at eight bits, their steps, and their products with the middle level."""
+    import numkong
+
+    exact = np.frombuffer(queries, np.float32).reshape(count, -1)
+    steps = np.abs(exact).max(axis=1).clip(min=1e-12) / 127
+    weights = (exact / steps[:, None]).round().astype(np.int8)
+    high, low = (numkong.dots_pack(it.copy(), dtype="int8") for it in np.hsplit(weights, 2))
+    return high, low, steps, _MIDDLE * weights.sum(axis=1, dtype=np.float32)

@@ -23,7 +23,7 @@ _GATE_WIDTH = 4.0  # in spreads: a sudden gate would reorder photos on either si
 _STAGE_GAP_WEIGHT = 1.5  # true matches gain more from stage two than the average photo
 _CLEAR_KIND = 0.1  # of the way from the mean name to the mean sentence: either varies this much
 _NEGLIGIBLE = 0.02  # a weight that moves no score enough to pay for measuring its evidence
-_WORTH_SECONDS = 0.7  # names alone: a closer look adds nothing to a description
+_WORTH_SECONDS = 0.5  # the same, where measuring means encoding photos
 
 
 class Evidence(NamedTuple):

@@ -17,6 +17,7 @@ Words = NDArray[np.uint64]
 REGIONS_PER_WORD = 64
 
 # A dimension counts 0, 1, 2 or 4 times, as the query's size there passes these deviations.
+# Powers of two need no multiplying, and leaving out the smallest saves nearly half the work.
 _LEVEL_EDGES = (0.6, 1.1, 1.8)
 
 

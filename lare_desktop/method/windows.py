@@ -9,11 +9,11 @@ from lare_desktop.core.arrays import Floats, Pixels
 from lare_desktop.core.geometry import WHOLE, Box
 from lare_desktop.method.recipes import Recipe
 
-_PANORAMA_ASPECT = 2.5
-_TILE_ASPECT = 1.5
-_MOST_TILES = 12
-_TILE_OVERLAP = 0.1
-_ALIKE_PATCHES = 8
+_PANORAMA_ASPECT = 2.5  # past any camera's frame. Squashed further, things lose their shapes
+_TILE_ASPECT = 1.5  # like the photos that the models were trained on
+_MOST_TILES = 12  # bounds the time of one file; a full turn of the camera needs fewer
+_TILE_OVERLAP = 0.1  # so that a small thing on a seam is whole in one tile
+_ALIKE_PATCHES = 8  # more than a small thing covers, so that only walls and skies seem common
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 

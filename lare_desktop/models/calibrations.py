@@ -13,7 +13,7 @@ from lare_desktop.models.catalogue import ModelSpec
 from lare_desktop.models.prepared import prepared_folder, read_facts
 from lare_desktop.models.samples import bank, sample_images
 
-_ROUGH_BANK_STEP = 8
+_ROUGH_BANK_STEP = 8  # some 600 texts, which take well under a minute
 
 
 def own_calibration_file(model: ModelSpec) -> Path:

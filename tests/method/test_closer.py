@@ -29,6 +29,6 @@ def test_a_crop_gains_only_if_the_thing_is_in_the_box(calibration):
 
     def gain(box):
         seen = closer.sight(View(WHOLE, patches), box, calibration)
-        return closer.gain(seen, term, 3.0, calibration)
+        return closer.gains([seen], np.float32([3]), term, calibration)[0]
 
     assert gain(Box(0, 0, 0.25, 0.25)) > 0 > gain(Box(0.6, 0.6, 0.9, 0.9))

@@ -53,6 +53,7 @@ def shipped_basis() -> Basis:
         return Basis(*(file[field.name].astype(np.float32) for field in fields(Basis)))
 
 
+@functools.cache
 def bank_queries() -> dict[str, Floats]:
     """The detector's query for each English text of the banks."""
     with np.load(basis_file()) as file:

@@ -21,7 +21,7 @@ from lare_desktop.models.run.image_tower import Encoding, load_image_tower
 
 # An example's box is seen with its surroundings, as the indexed patches were.
 _EXAMPLE_CONTEXT = 2.5
-_SMALLEST_EXAMPLE_VIEW = 0.25
+_SMALLEST_EXAMPLE_VIEW = 0.25  # of a side: closer, it would be unlike any indexed crop
 
 
 class Photo(Protocol):

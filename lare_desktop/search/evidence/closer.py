@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from lare_desktop.core.errors import Cancelled
 from lare_desktop.core.filters import Condition
 from lare_desktop.core.geometry import Box
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 
 _LOOKS = 30  # two or three seconds on two cores, with a camera's files
 _DEEPEST = 60  # among the best results. One from further down would seldom reach the first page
+_DEEPEST_DESCRIBED = 20  # few photos suit a description, and those come early
 _REMEMBERED = 1000  # crops, of about 10 kB each: searches often return to the same things
 
 
@@ -51,23 +54,26 @@ class CloserLook:
         ranked: Iterable[Scored],
         cancelled: Callable[[], bool],
     ) -> dict[int, float]:
-        """By picture, what to add to its score. Only a thing's name gains by a closer look."""
+        """By picture, what to add to its score. Only words for one thing gain by a closer look."""
         if not (criteria.wanted and criteria.wanted[0].gains_by_closer_look):
             return {}
         _check(cancelled)
         term, calibration = criteria.wanted[0], vectors.definition.calibration
-        best = list(itertools.islice(ranked, _DEEPEST))
+        best = list(
+            itertools.islice(ranked, _DEEPEST if term.kinds.is_name else _DEEPEST_DESCRIBED)
+        )
         if not best or best[0].score + closer.MOST_GAIN < term.tail.sure:
             return {}  # it could make no match of any
         chosen = list(itertools.islice(self._worth_a_look(vectors, criteria, best), _LOOKS))
         if not chosen:
             return {}
         self._look_at({crop: file for _, crop, file in chosen}, vectors, cancelled)
-        return {
-            scored.picture: closer.gain(self._seen[crop], term, scored.score, calibration)
-            for scored, crop, _ in chosen
-            if crop in self._seen
-        }
+        seen = {scored: self._seen[crop] for scored, crop, _ in chosen if crop in self._seen}
+        if not seen:
+            return {}
+        scores = np.array([it.score for it in seen], np.float32)
+        gains = closer.gains(list(seen.values()), scores, term, calibration)
+        return {it.picture: gain for it, gain in zip(seen, gains.tolist(), strict=True)}
 
     def _worth_a_look(
         self, vectors: ProfileVectors, criteria: Criteria, ranked: Iterable[Scored]

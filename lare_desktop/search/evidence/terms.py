@@ -1,13 +1,14 @@
 """From a query's words and its example to the terms that photos are scored by."""
 
 import functools
+import re
 
 from lare_desktop.core.arrays import Floats
 from lare_desktop.core.errors import LareError
 from lare_desktop.core.results import Example
 from lare_desktop.method import objects
 from lare_desktop.method.examples import PhotoExample, RegionExample, example_name
-from lare_desktop.method.objects.basis import shipped_basis
+from lare_desktop.method.objects.basis import bank_queries, shipped_basis
 from lare_desktop.method.scoring import Term, text_term
 from lare_desktop.models.catalogue import DETECTOR
 from lare_desktop.models.prepared import is_prepared
@@ -50,8 +51,11 @@ def _words(vectors: ProfileVectors, text: str, with_objects: bool) -> Term:
 
 
 def _as_the_detector_reads(text: str) -> Floats | None:
-    """None if it has been removed since it found its boxes."""
-    if not is_prepared(DETECTOR):
+    """Its text tower is loaded only for words that are new to it, and that it may know."""
+    if (known := bank_queries().get(text.lower())) is not None:
+        return known
+    # It may have been removed since it found its boxes.
+    if not (re.search("[A-Za-z]", text) and is_prepared(DETECTOR)):
         return None
     return shipped_basis().query(text_tower(DETECTOR).encode(text))
 
