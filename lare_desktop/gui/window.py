@@ -29,6 +29,7 @@ from lare_desktop.gui.processes.drives import Drives
 from lare_desktop.gui.processes.processes import Processes
 from lare_desktop.gui.processes.serving import library_call
 from lare_desktop.gui.search.closer_look import CloserLook
+from lare_desktop.gui.search.completer import Completer
 from lare_desktop.gui.search.filter_panel import FilterPanel
 from lare_desktop.gui.search.search_box import SearchBox
 from lare_desktop.gui.settings.detector import Detector
@@ -64,6 +65,7 @@ class Window(QObject):
         self.closer = CloserLook(processes.closer)
         self.browser = Browser(processes, gallery, self.closer, self.attention)
         self.search = SearchBox(processes, self.browser, self.preferences, notices)
+        self.completer = Completer(processes.library)
         self.filters = FilterPanel(processes.library)
         self.viewer = Viewer(processes, gallery, self.browser, self.search, previews, copies)
         self.files = FileActions(drives, gallery, self.search, notices, copies)

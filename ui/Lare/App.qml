@@ -6,6 +6,7 @@ QtObject {
     property var attention
     property var browser
     property var closer
+    property var completer
     property var detector
     property var download
     property var exporter

@@ -86,6 +86,24 @@ def test_filters_become_chips_and_come_from_the_panel(start, album_library):
     user.until(lambda: user.window.browser.request.query == parse("beach camera:pinhole"))
 
 
+def test_a_half_typed_filter_is_completed_from_the_library(start, album_library):
+    user = start(album_library)
+    user.type("camera:pinh")
+    whole = user.find("completion").property("text")
+    assert "Pinhole" in whole
+    user.press("Tab")
+    assert user.find("filterChip").property("text") == whole
+    assert user.find("searchField").property("text") == ""
+
+    user.press("Backspace")
+    user.type("taken:202")
+    user.until(lambda: len(user.window.completer.offers) > 1)
+    second = user.window.completer.offers[1]["label"]
+    user.press("Down", "Down", "Return")
+    user.until(lambda: user.window.browser.request.query == parse(f"taken:{second}"))
+    assert user.window.completer.offers == []
+
+
 def test_plain_words_are_read_as_the_command_line_reads_them(start, album_library):
     user = start(album_library)
     user.type("june 2023")

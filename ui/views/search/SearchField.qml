@@ -43,6 +43,7 @@ Rectangle {
 
         function onRewritten(text: string): void {
             input.text = text;
+            App.completer.dismiss();
         }
 
         function onRefused(): void {
@@ -143,17 +144,27 @@ Rectangle {
             placeholderText: box.empty ? qsTr("Search for anything in your photos") : qsTr("Add words")
             Accessible.name: qsTr("Search")
             Accessible.searchEdit: true
-            onTextEdited: App.search.edit(text, cursorPosition === length)
+            onTextEdited: {
+                App.search.edit(text, cursorPosition === length);
+                App.completer.complete(cursorPosition === length ? text : "");
+            }
             onReleased: box.offerRecent()
             onActiveFocusChanged: {
-                if (!activeFocus)
+                if (!activeFocus) {
                     box.recentShown()?.close();
+                    App.completer.dismiss();
+                }
             }
 
             Keys.onPressed: event => {
                 const popup = box.recentShown(), enter = event.key === Qt.Key_Return || event.key === Qt.Key_Enter;
-                if (popup && (event.key === Qt.Key_Down || event.key === Qt.Key_Up)) {
-                    popup.step(event.key === Qt.Key_Down ? 1 : -1);
+                const rows = event.key === Qt.Key_Down ? 1 : event.key === Qt.Key_Up ? -1 : 0;
+                if (completions.visible && rows) {
+                    completions.step(rows);
+                } else if (completions.visible && (event.key === Qt.Key_Tab || (enter && completions.current >= 0))) {
+                    completions.choose(Math.max(completions.current, 0));
+                } else if (popup && rows) {
+                    popup.step(rows);
                 } else if (popup && enter) {
                     popup.choose(popup.current);
                 } else if (enter) {
@@ -203,10 +214,20 @@ Rectangle {
         }
     }
 
+    Completions {
+        id: completions
+
+        onChosen: query => {
+            App.search.edit(query, false);
+            App.search.submit();
+            App.completer.dismiss();
+        }
+    }
+
     Popover {
         y: box.height + 8
         width: box.width
-        visible: App.search.complaint !== ""
+        visible: App.search.complaint !== "" && !completions.visible
         padding: 14
         closePolicy: T.Popup.NoAutoClose
 
