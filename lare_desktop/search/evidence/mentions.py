@@ -14,6 +14,7 @@ from lare_desktop.store.search_reads import ShownFile
 Explain = Callable[[ShownFile], list[Marks]]
 
 _LEAD = 0.01  # any amount would do; this one shows in two decimals
+_CLEAR_LEVEL = 1.5  # half as far again above an ordinary photo as a match must be
 
 
 class Mentions:
@@ -68,6 +69,23 @@ class Mentions:
         for picture, file in zip(self._pictures.tolist(), self._files.tolist(), strict=True):
             files[picture] = (*(files.get(picture) or ()), file)
         return files
+
+
+class MentionsInTurn(Mentions):
+    """These take turns with the photos that look right, so that neither kind buries the other.
+
+    In each turn the mention goes first, unless its rival's looks are clear and its own are wrong.
+    """
+
+    def by_score(self) -> Iterator[Hit]:
+        rivals = itertools.takewhile(lambda hit: hit.match, self._looks.by_score())
+        before = self._above_looks
+        for own in self._ranked():
+            rival = next(rivals, None)
+            score = rival.score if rival else self._looks.least_match
+            yields = self._looks.level(score) >= _CLEAR_LEVEL and not own.match
+            yield Hit(own.picture, score if yields else before, True, self)  # looks win a tie
+            before = score
 
 
 class SeenAmongMentions(Mentions):

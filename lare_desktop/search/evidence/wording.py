@@ -8,7 +8,7 @@ import numpy as np
 from lare_desktop.core.arrays import Ids
 from lare_desktop.core.geometry import WHOLE, Box
 from lare_desktop.search.evidence.looks import Looks
-from lare_desktop.search.evidence.mentions import Mentions, SeenAmongMentions
+from lare_desktop.search.evidence.mentions import Mentions, MentionsInTurn, SeenAmongMentions
 from lare_desktop.search.evidence.names import Name, is_everyday, names_in, telling
 from lare_desktop.search.evidence.source import Marks, Source
 from lare_desktop.search.query.parsing import Query
@@ -73,7 +73,9 @@ class Wording:
             pictures = np.array([it for it in read if read[it] == exactly], np.int64)
             if len(pictures := pictures[self._passes(pictures)]):
                 deliberate = exactly and self._is_exact
-                yield Mentions(self._looks, pictures, None, explain, deliberate=deliberate)
+                by_chance = not exactly or (is_thing and len(self._words) == 1)
+                kind = Mentions if deliberate or by_chance else MentionsInTurn
+                yield kind(self._looks, pictures, None, explain, deliberate=deliberate)
 
     def _seen_among(self, names: list[Name], look_for: LookFor) -> Iterator[Source]:
         found = [name.found for name in names]

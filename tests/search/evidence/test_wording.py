@@ -1,10 +1,13 @@
 """Words in paths and tags beside looks, with the real model."""
 
 import shutil
+from contextlib import closing
 
 import pytest
 
 from lare_desktop.api import Library
+from lare_desktop.store import database
+from tests.store.test_text import write
 
 
 @pytest.fixture
@@ -38,3 +41,18 @@ def test_words_combine_with_looks_and_bury_nothing(library):
     assert len({it.path for it in everything}) == len(everything) == 10
     assert [it.score for it in everything] == sorted((it.score for it in everything), reverse=True)
     assert (everything[1].scene, everything[1].box) == (True, (0, 0, 1, 1))
+
+
+def test_a_word_in_a_photo_neither_buries_looks_nor_is_buried(library):
+    photos = {it.path.stem[:0:-1]: it.picture for it in library.search("", matches_only=False)}
+    with closing(database.connect(library.folder)) as db:
+        write(db, photos["brick"], "cat Katze deposit")
+        write(db, photos["grass"], "cat Katze")
+
+    for word in "cat", "Katze":
+        found = matches(library, word)
+        assert found[0] == ("cat", ("looks",))
+        assert {("brick", ("text",)), ("grass", ("text",))} <= set(found)
+    assert matches(library, "deposit")[0][0] == "brick"
+    scores = [it.score for it in library.search("Katze", matches_only=False)]
+    assert scores == sorted(scores, reverse=True)
