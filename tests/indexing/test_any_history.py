@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -169,7 +170,9 @@ class History(RuleBasedStateMachine):
                 fresh.configure(model=library.settings().model, device="cpu")
                 self.rig.index(*self.ports, library=fresh)
                 assert snapshot(library) == snapshot(fresh)
-                assert library.status().folders == fresh.status().folders
+                # `watched` tells of a running watcher, and none runs.
+                folders = [replace(it, watched=True) for it in library.status().folders]
+                assert folders == fresh.status().folders
             assert query(library, "PRAGMA foreign_key_check") == []
             slots = query(library, "SELECT slot FROM vectors ORDER BY slot")
             assert slots == query(library, "SELECT rowid FROM whole_1 ORDER BY rowid")

@@ -7,6 +7,8 @@ import pytest
 
 from lare_desktop.core.geometry import Box
 from lare_desktop.evaluation.measures import metrics, retrieval
+from lare_desktop.evaluation.measures.measure import classes_of
+from lare_desktop.evaluation.measures.objects import ObjectMeasure
 from lare_desktop.evaluation.sets.annotations import Label
 from lare_desktop.evaluation.sets.indexed_set import Hit
 
@@ -44,7 +46,7 @@ def take(measure, answers):
 
 
 def test_people_and_classes_in_few_photos_are_not_asked_for():
-    assert list(retrieval.classes_of(LABELS)) == ["cup"]
+    assert list(classes_of(LABELS)) == ["cup"]
 
 
 def test_object_figures():
@@ -56,13 +58,16 @@ def test_object_figures():
         Hit(F, TIGHT),
         Hit(C, ASIDE),
     ]
-    measured = take(retrieval.ObjectMeasure(retrieval.classes_of(LABELS), 0), {"cup": ranking})
+    measured = take(ObjectMeasure(classes_of(LABELS), 0), {"cup": ranking})
     assert measured["figures"] == {
         "small_map": 75.6,  # without D: (1/1 + 2/3 + 3/5) / 3
         "object_map": 85.4,  # (1/1 + 2/2 + 3/4 + 4/6) / 4
         "match_f1": 57.1,  # 2 * 2 / (3 + 4)
+        "present_found": 100,
+        "box_fit": 25,  # D's alone
+        "box_off": 25,  # C's alone
+        "small_fit": 0,
         "box_hit": 66.7,
-        "tight_box_hit": 33.3,
     }
     (example,) = measured["examples"]
     assert [result["right"] for result in example["results"]] == [True, False, True, False, True]
@@ -70,7 +75,7 @@ def test_object_figures():
 
 def test_a_photo_that_is_never_returned_counts_against_the_method():
     answers = {"cup": [Hit(A, TIGHT)]}
-    figures = take(retrieval.ObjectMeasure(retrieval.classes_of(LABELS), 0), answers)["figures"]
+    figures = take(ObjectMeasure(classes_of(LABELS), 0), answers)["figures"]
     assert (figures["object_map"], figures["small_map"], figures["box_hit"]) == (25, 33.3, 33.3)
 
 
@@ -108,7 +113,7 @@ def test_csls_ranks_as_its_published_formula_does():
 
 def test_a_region_is_scored_on_other_photos_beside_its_whole_photo():
     answers = {"box": PHOTOS, "whole": [E, F, A, B, C, D]}
-    classes = retrieval.classes_of(LABELS)
+    classes = classes_of(LABELS)
     measured = take(retrieval.RegionMeasure(classes, 100, 0), answers)
     assert measured["queries"] == 4  # the crowd's box is no query
     whole = pytest.approx(100 * (1 / 3 + 2 / 4 + 3 / 5) / 3, abs=0.05)

@@ -7,11 +7,13 @@ from contextlib import closing
 
 import pytest
 
+from lare_desktop.core.metadata import Told
 from lare_desktop.indexing import loop
 from lare_desktop.indexing.scan import listing, recording, scanner, scheduler
 from lare_desktop.indexing.scan.exclusions import Exclusions
-from lare_desktop.store import database, queue
+from lare_desktop.store import database, descriptions, queue
 from lare_desktop.store import photos as stored
+from lare_desktop.store.records import Description
 from tests.indexing.harness import eventually, picture, put, query
 
 needs_change_time = pytest.mark.skipif(sys.platform == "win32", reason="Python reads none there")
@@ -100,8 +102,11 @@ def test_hard_links_take_time_linear_in_their_number(rig, photos, pair):
             db.set_progress_handler(lambda: bool(taken.append(1)), 100)
             scanner.Scanner(db, rig.library.folder).scan_all()
             with database.transaction(db):
-                while jobs := queue.next_jobs(db, 1, []):
-                    stored.link_file(db, jobs[0].file_id, jobs[0].stamp, content)
+                for _ in range(count):
+                    (job,) = queue.next_jobs(db, 1, [])
+                    stored.link_file(db, job.file_id, job.stamp, content)
+                    described = Description(job.path, {}, None, None, None, None, Told())
+                    descriptions.save_description(db, job.file_id, content, described)
             moved = links.rename(photos / "moved")
             scanner.Scanner(db, rig.library.folder).scan_all()
             moved.rename(photos.with_name(f"gone {count}"))
