@@ -18,7 +18,7 @@ _DECISIVENESS = 1.5  # the penalty leaves the fit timid, and a mixture of kinds 
 _BALANCE = 0.7  # how far a kind with few examples is made up for: fully, and names lose out
 _FITTING_STEPS = 150  # more change no query's kind
 _MAP_PENALTY = 0.1  # the best for names that were kept out of the fit; 0.05 to 0.2 are as good
-_MAP_GAIN = 1.12  # a regression's predictions are about this much shorter than the truth
+_MAP_GAIN = 1.35  # a prediction is blurred. With this, a word matches about as often as in English
 # The cosine between the detector's own reading of a text and the predicted one. It is above the
 # second for nearly all English, and below the first for most other words.
 _FOREIGN, _ENGLISH = 0.45, 0.65

@@ -7,7 +7,7 @@ import pytest
 from lare_desktop.api import Library
 from lare_desktop.core.geometry import Box
 
-SPOON = Box(0.53, 0.15, 0.72, 0.83)  # in coffee.jpg
+SPOON, CUP = Box(0.53, 0.15, 0.72, 0.83), Box(0.28, 0.04, 0.69, 0.77)  # in coffee.jpg
 
 
 def indexed(folder, samples, names, **settings):
@@ -30,11 +30,11 @@ def test_boxes_fit_for_words_in_any_language_and_for_a_drawn_box(
     real_model, real_detector, _samples, tmp_path
 ):
     with indexed(tmp_path, _samples, ["coffee", "coins", "motorcycle"]) as library:
-        example = library.encode_example(_samples / "coffee.jpg", SPOON)
+        example = library.encode_example(_samples / "coffee.jpg", CUP)
         by_words = [best(library, word) for word in ("spoon", "Löffel", "スプーン")]
-        for found in (*by_words, best(library, like=example)):
+        for found, thing in (*((it, SPOON) for it in by_words), (best(library, like=example), CUP)):
             assert (found.path.stem, found.match, found.scene) == ("0", True, False)
-            assert found.box.iou(SPOON) > 0.6
+            assert found.box.iou(thing) > 0.6
 
         coins = best(library, "coin").boxes
         assert len(coins) >= 10
