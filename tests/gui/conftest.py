@@ -122,10 +122,11 @@ class User:
     def double_click(self, item):
         QTest.mouseDClick(self.window.view, Qt.LeftButton, Qt.NoModifier, self.point(item))
 
-    def drag(self, item, start, end):
+    def drag(self, item, start, end, held_until=lambda: True):
         view = self.window.view
         QTest.mousePress(view, Qt.LeftButton, Qt.NoModifier, self.point(item, *start))
         QTest.mouseMove(view, self.point(item, *end))
+        self.until(held_until)
         QTest.mouseRelease(view, Qt.LeftButton, Qt.NoModifier, self.point(item, *end))
 
     def press(self, *keys):

@@ -69,6 +69,7 @@ def test_offline_photos_stay_searchable_through_a_switch(rig, photos, before, mo
     put(photos / "copy.jpg", 3)
     rig.index()
     away = photos.rename(photos.with_name("away"))
+    rig.index()  # or the first jobs may try the files before the scan has missed them
     rig.library.configure(method="thorough")
     assert (rig.index().encoded, rig.reads, rig.encodes) == (10, [], [1] * 10)
     status = rig.library.status()

@@ -24,7 +24,7 @@ def test_the_timeline_selects_and_keeps_its_place_as_photos_arrive(
         drags.append((actions, [handover.path_of(url) for url in drag.mimeData().urls()]))
 
     monkeypatch.setattr(QDrag, "exec", record)
-    user.drag(user.tile("3.jpg"), (0.5, 0.5), (0.9, 0.9))
+    user.drag(user.tile("3.jpg"), (0.5, 0.5), (0.9, 0.9), held_until=lambda: drags)
     assert drags == [(Qt.CopyAction, [album / "1.jpg", album / "3.jpg"])]
 
     user.press("Ctrl+A", "Ctrl+C")
