@@ -100,6 +100,16 @@ def pytest_runtest_setup(item):
     _install_detector_for(item.fixturenames)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Captured logs may hold file names that are not UTF-8, which xdist cannot pass on."""
+    report = yield
+    report.sections = [
+        (title, text.encode(errors="backslashreplace").decode()) for title, text in report.sections
+    ]
+    return report
+
+
 def _users_copy(model):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOME", USER_ENVIRONMENT.get("HOME", ""))
